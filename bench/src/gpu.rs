@@ -11,7 +11,7 @@ use protocol::Phase;
 use splash_screen::{
     Library,
     render::Offscreen,
-    screen::{Moment, Screen, Show},
+    screen::{FrameInput, Screen, Snapshot},
     theme::Theme,
     transition::{Cue, Transitions, View},
 };
@@ -34,9 +34,9 @@ fn main() -> anyhow::Result<()> {
         status: "Loading textures/terrain_0042.ktx2".into(),
         ..Transitions::new(theme.timing).view()
     };
-    let (show, mut screen) = (Show::new(view, Arc::new(theme)), Screen::new(None, false));
+    let (snapshot, mut screen) = (Snapshot::new(view, Arc::new(theme)), Screen::new(None, false));
     // One long frame, in which the bar arrives.
-    screen.advance(&show, Moment::offscreen(Duration::ZERO, 600 * FRAME, [1920, 1080]));
+    screen.advance(&snapshot, FrameInput::offscreen(Duration::ZERO, 600 * FRAME, [1920, 1080]));
 
     let start = Instant::now();
     let mut gpu = Offscreen::new()?;
@@ -54,7 +54,7 @@ fn main() -> anyhow::Result<()> {
         let mut frame = |gpu: &mut Offscreen| {
             let (start, mut region) = (thread_time(), Region::new(ALLOCATOR));
             time += FRAME;
-            screen.advance(&show, Moment::offscreen(time, FRAME, size));
+            screen.advance(&snapshot, FrameInput::offscreen(time, FRAME, size));
             let own = region.change_and_reset().allocations;
             gpu.submit(screen.scene());
             [

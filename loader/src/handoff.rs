@@ -23,7 +23,7 @@ impl Splash {
     /// Where the screen is, so that the game can open its window there. It waits up to `timeout`
     /// for a screen that is still starting, and gives `None` if there is no window.
     pub fn placement(&self, timeout: Duration) -> Option<Placement> {
-        self.user().placement(timeout, |_| true)
+        self.link().placement(timeout, |_| true)
     }
 
     /// Keeps the screen above `window` from now on, in this transition and in later ones.
@@ -42,27 +42,27 @@ impl Splash {
 
     /// [`Splash::attach`] for an X11 window's id or an `HWND`. `None` detaches.
     pub fn attach_raw(&self, window: Option<u64>) -> Cover {
-        self.user().change_window(|own| own.id = window.map(GameWindow));
+        self.link().change_window(|own| own.id = window.map(GameWindow));
         self.cover()
     }
 
     /// Waits until the screen has taken note of the attached window, and says whether it did so
     /// within `timeout`. With a timeout of zero this polls.
     pub fn wait_attached(&self, timeout: Duration) -> bool {
-        let id = self.user().window().id;
-        self.user().placement(timeout, |placement| placement.attached == id).is_some()
+        let id = self.link().window().id;
+        self.link().placement(timeout, |placement| placement.attached == id).is_some()
     }
 
     /// Says whether the game's window has a monitor to itself, which its handle does not tell. While
     /// it has, [`Splash::begin`] shows nothing, since any other window would throw the game out.
     pub fn set_exclusive_fullscreen(&self, exclusive: bool) {
-        self.user().change_window(|own| own.exclusive = exclusive);
+        self.link().change_window(|own| own.exclusive = exclusive);
     }
 
     /// Whether the next transition can cover the attached window.
     pub fn cover(&self) -> Cover {
-        let window = self.user().window();
-        let can = self.user().can_cover().unwrap_or_else(platform::can_cover);
+        let window = self.link().window();
+        let can = self.link().can_cover().unwrap_or_else(platform::can_cover);
         if can && window.id.is_some() && !window.exclusive {
             Cover::Possible
         } else {

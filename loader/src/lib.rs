@@ -32,8 +32,8 @@ mod splash;
 #[doc(hidden)]
 pub mod steam;
 mod task;
-mod task_book;
-mod track;
+mod task_table;
+mod tracker;
 
 use std::{
     sync::{LazyLock, Mutex, MutexGuard, PoisonError},
@@ -50,7 +50,7 @@ pub use meter::{Counter, Gauge};
 pub use protocol::{Abort, Event, Gate, Phase, Placement, Rejection, Timing};
 pub use splash::Splash;
 pub use task::{Counted, Task};
-pub use track::{Outcome, Wait};
+pub use tracker::{Outcome, Wait};
 
 /// The variable that names a running screen's socket.
 pub const SOCKET_VARIABLE: &str = "SPLASH_SOCKET";

@@ -6,9 +6,9 @@ use protocol::{Begin, Event, Gate, Message, Phase, limits};
 
 use crate::{
     Gauge, Outcome, Wait,
-    link::{Action, User},
+    link::{Action, LinkHandle},
     lock, panics,
-    track::Track,
+    tracker::Tracker,
 };
 
 /// One transition. Cheap to clone, and usable from any thread.
@@ -18,25 +18,25 @@ use crate::{
 #[derive(Clone)]
 #[must_use = "dropping the driver's last handle cancels the transition"]
 pub struct Loading {
-    line: Line,
+    sender: Sender,
     last: Arc<LastClone>,
 }
 
 /// The way from a handle or guard to its transition.
 #[derive(Clone)]
-struct Line {
-    user: Arc<User>,
-    track: Arc<Track>,
+struct Sender {
+    link: Arc<LinkHandle>,
+    tracker: Arc<Tracker>,
 }
 
-impl Line {
+impl Sender {
     fn say(&self, message: Message) {
-        self.user.send(&self.track, Action::Say(message));
+        self.link.send(&self.tracker, Action::Say(message));
     }
 
     /// Whoever waits to be covered must not wait out the delay before showing.
     fn reveal(&self) {
-        if self.track.is_first_wait() {
+        if self.tracker.is_first_wait() {
             self.say(Message::Reveal);
         }
     }
@@ -50,53 +50,53 @@ impl Line {
 
 /// What goes when the last clone of a [`Loading`] does.
 struct LastClone {
-    line: Line,
+    sender: Sender,
     first_holds: Mutex<Vec<Hold>>,
 }
 
 impl Drop for LastClone {
     fn drop(&mut self) {
-        self.line.user.send(&self.line.track, Action::Leave);
+        self.sender.link.send(&self.sender.tracker, Action::Leave);
     }
 }
 
 impl Loading {
-    pub(crate) fn new(user: Arc<User>, begin: Option<Begin>) -> Self {
-        let line = Line { user, track: Arc::default() };
+    pub(crate) fn new(link: Arc<LinkHandle>, begin: Option<Begin>) -> Self {
+        let sender = Sender { link, tracker: Arc::default() };
         let holds = begin.iter().flat_map(|begin| &begin.holds);
         let first_holds =
-            holds.map(|hold| Hold { line: line.clone(), hold: hold.clone() }).collect();
-        line.user.send(&line.track, begin.map_or(Action::Join, Action::Begin));
-        let last = LastClone { line: line.clone(), first_holds: Mutex::new(first_holds) };
-        Self { line, last: Arc::new(last) }
+            holds.map(|hold| Hold { sender: sender.clone(), hold: hold.clone() }).collect();
+        sender.link.send(&sender.tracker, begin.map_or(Action::Join, Action::Begin));
+        let last = LastClone { sender: sender.clone(), first_holds: Mutex::new(first_holds) };
+        Self { sender, last: Arc::new(last) }
     }
 
-    pub(crate) fn track(&self) -> &Arc<Track> {
-        &self.line.track
+    pub(crate) fn tracker(&self) -> &Arc<Tracker> {
+        &self.sender.tracker
     }
 
     /// Reports how much is loaded, from 0 to 1. One atomic store, so call it at any rate.
     #[inline]
     pub fn progress(&self, fraction: f32) {
-        self.line.track.set_progress(fraction);
+        self.sender.tracker.set_progress(fraction);
     }
 
     #[doc(hidden)]
     pub fn gauge(&self) -> Gauge {
-        Gauge(self.line.track.clone())
+        Gauge(self.sender.tracker.clone())
     }
 
     /// Reports what is being loaded. The latest text wins, cut to 4 KiB.
     pub fn status(&self, text: impl AsRef<str>) {
-        self.line.track.set_status(limits::cut(text.as_ref(), limits::TEXT));
+        self.sender.tracker.set_status(limits::cut(text.as_ref(), limits::TEXT));
     }
 
     /// Keeps `gate` shut until the guard is dropped. Guards with the same gate and name are
     /// counted. `owner` is what a `stuck` warning will name, cut to 256 bytes.
     pub fn hold(&self, gate: Gate, owner: impl AsRef<str>) -> Hold {
         let hold = protocol::Hold::new(gate, owner.as_ref());
-        self.line.say(Message::Hold(hold.clone()));
-        Hold { line: self.line.clone(), hold }
+        self.sender.say(Message::Hold(hold.clone()));
+        Hold { sender: self.sender.clone(), hold }
     }
 
     /// Ends a hold that [`Begin::hold`](crate::Begin::hold) took.
@@ -107,56 +107,56 @@ impl Loading {
 
     /// Loading has ended. The screen leaves once nothing holds [`Gate::Completion`].
     pub fn complete(&self) {
-        self.line.say(Message::Complete);
+        self.sender.say(Message::Complete);
     }
 
     /// Calls the transition off, whatever is held.
     pub fn cancel(&self) {
-        self.line.say(Message::Cancel);
+        self.sender.say(Message::Cancel);
     }
 
     /// Ends the transition as failed, whatever is held. `reason` is cut to 4 KiB.
     pub fn fail(&self, reason: impl fmt::Display) {
-        self.line.say(Message::Fail(limits::cut(&reason.to_string(), limits::TEXT).to_owned()));
+        self.sender.say(Message::Fail(limits::cut(&reason.to_string(), limits::TEXT).to_owned()));
     }
 
     /// Answers the theme's "press any key", now or once it is asked. The screen sees keys, clicks
     /// and touches by itself, but not gamepads.
     pub fn dismiss(&self) {
-        self.line.say(Message::Dismiss);
+        self.sender.say(Message::Dismiss);
     }
 
     /// Makes Esc close the screen in this transition, as closing its window does. It does not by
     /// default, since players press it to skip.
     pub fn close_on_esc(&self) {
-        self.line.say(Message::CloseOnEsc);
+        self.sender.say(Message::CloseOnEsc);
     }
 
     /// Where the transition stands, or `None` if there is no screen.
     pub fn phase(&self) -> Option<Phase> {
-        self.line.track.phase()
+        self.sender.tracker.phase()
     }
 
     /// The oldest event that has not been taken yet. The latest 256 are kept.
     pub fn next_event(&self) -> Option<Event> {
-        self.line.track.next_event()
+        self.sender.tracker.next_event()
     }
 
     /// Calls `wake` now, and whenever there is a new event or phase, to rouse an event loop. Later
     /// calls come from a thread of this crate, so `wake` must not block. It replaces any earlier one.
     pub fn on_change(&self, wake: impl Fn() + Send + Sync + 'static) {
-        self.line.track.on_change(Arc::new(wake));
+        self.sender.tracker.on_change(Arc::new(wake));
     }
 
     /// The wait for the screen to cover the game, as a future for any executor.
     pub fn shown(&self) -> Wait {
-        self.line.reveal();
-        Wait::new(self.line.track.clone(), Gate::Show)
+        self.sender.reveal();
+        Wait::new(self.sender.tracker.clone(), Gate::Show)
     }
 
     /// The wait for the screen to be gone, as a future for any executor.
     pub fn hidden(&self) -> Wait {
-        Wait::new(self.line.track.clone(), Gate::Hide)
+        Wait::new(self.sender.tracker.clone(), Gate::Hide)
     }
 
     /// Blocks until the screen covers the game, or never will.
@@ -194,7 +194,7 @@ impl Loading {
 
 impl Drop for Loading {
     fn drop(&mut self) {
-        self.line.fail_if_panicking();
+        self.sender.fail_if_panicking();
     }
 }
 
@@ -207,14 +207,14 @@ impl fmt::Debug for Loading {
 /// Keeps a gate shut until it is dropped. Dropped by a panic, it fails the transition.
 #[must_use = "the hold is released when this guard is dropped"]
 pub struct Hold {
-    line: Line,
+    sender: Sender,
     hold: protocol::Hold,
 }
 
 impl Drop for Hold {
     fn drop(&mut self) {
-        self.line.fail_if_panicking();
-        self.line.say(Message::Release(self.hold.clone()));
+        self.sender.fail_if_panicking();
+        self.sender.say(Message::Release(self.hold.clone()));
     }
 }
 

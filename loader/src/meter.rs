@@ -2,10 +2,10 @@
 
 use std::sync::{Arc, atomic::Ordering::Relaxed};
 
-use crate::{task_book::Node, track::Track};
+use crate::{task_table::Node, tracker::Tracker};
 
 /// [`Loading::progress`](crate::Loading::progress), without counting as a handle.
-pub struct Gauge(pub(crate) Arc<Track>);
+pub struct Gauge(pub(crate) Arc<Tracker>);
 
 impl Gauge {
     /// Reports how much is loaded.

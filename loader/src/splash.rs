@@ -4,7 +4,7 @@ use std::{fmt, path::PathBuf, process::Command, sync::Arc, time::Duration};
 
 use crate::{
     Begin, Builder, Error, Loading, SOCKET_VARIABLE,
-    link::{Link, Plan, User, shut_down},
+    link::{Link, LinkHandle, Plan, shut_down},
 };
 
 /// A loading screen, or the lack of one. Cheap to clone.
@@ -12,7 +12,7 @@ use crate::{
 /// A screen that this process started ends when the process does, or once the last `Splash`,
 /// [`Loading`] and [`Hold`](crate::Hold) has been dropped.
 #[derive(Clone)]
-pub struct Splash(Arc<User>);
+pub struct Splash(Arc<LinkHandle>);
 
 impl Splash {
     /// Connects to the screen that `SPLASH_SOCKET` names, or else starts one, in the background.
@@ -31,7 +31,7 @@ impl Splash {
         Self(Arc::new(Link::open(plan)))
     }
 
-    pub(crate) fn user(&self) -> &User {
+    pub(crate) fn link(&self) -> &LinkHandle {
         &self.0
     }
 

@@ -8,8 +8,8 @@ use std::{
 
 use crate::{
     Counter, Loading, lock,
-    task_book::{Node, UNKNOWN},
-    track::Track,
+    task_table::{Node, UNKNOWN},
+    tracker::Tracker,
 };
 
 /// A named piece of a load. Cheap to clone, usable from any thread, and finished when its last
@@ -18,20 +18,20 @@ use crate::{
 #[must_use = "a task is finished when it is dropped"]
 pub struct Task {
     node: Arc<Node>,
-    life: Arc<Life>,
+    guard: Arc<FinishGuard>,
 }
 
-struct Life {
+struct FinishGuard {
     node: Arc<Node>,
-    track: Arc<Track>,
-    _parent: Option<Arc<Life>>,
+    tracker: Arc<Tracker>,
+    _parent: Option<Arc<FinishGuard>>,
 }
 
-impl Drop for Life {
+impl Drop for FinishGuard {
     fn drop(&mut self) {
         // The failure that a panic is about to become should name this task, so it stays running.
         if !std::thread::panicking() {
-            lock(&self.track.tasks).finish(&self.node);
+            lock(&self.tracker.tasks).finish(&self.node);
         }
     }
 }
@@ -45,19 +45,19 @@ impl Loading {
     /// A task that counts towards the whole from now, but starts with its first progress or subtask,
     /// or with [`Task::start`]. Plan all the large ones first, so that the bar knows of them.
     pub fn plan(&self, name: impl AsRef<str>) -> Task {
-        Task::new(self.track(), None, name.as_ref())
+        Task::new(self.tracker(), None, name.as_ref())
     }
 }
 
 impl Task {
-    fn new(track: &Arc<Track>, parent: Option<&Self>, name: &str) -> Self {
-        let node = lock(&track.tasks).add(parent.map(|parent| &*parent.node), name);
-        let life = Life {
+    fn new(tracker: &Arc<Tracker>, parent: Option<&Self>, name: &str) -> Self {
+        let node = lock(&tracker.tasks).add(parent.map(|parent| &*parent.node), name);
+        let guard = FinishGuard {
             node: node.clone(),
-            track: track.clone(),
-            _parent: parent.map(|parent| parent.life.clone()),
+            tracker: tracker.clone(),
+            _parent: parent.map(|parent| parent.guard.clone()),
         };
-        Self { node, life: Arc::new(life) }
+        Self { node, guard: Arc::new(guard) }
     }
 
     fn started(self) -> Self {
@@ -77,7 +77,7 @@ impl Task {
         if self.node.depth >= protocol::limits::TASK_DEPTH {
             return Self::new(&Arc::default(), None, "");
         }
-        Self::new(&self.life.track, Some(self), name.as_ref())
+        Self::new(&self.guard.tracker, Some(self), name.as_ref())
     }
 
     /// Its share among its parent's tasks, in place of 1. A weight that is negative or not finite is ignored.

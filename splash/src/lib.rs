@@ -12,7 +12,6 @@ mod notes;
 pub mod render;
 pub mod screen;
 mod server;
-mod stage;
 pub mod theme;
 pub mod transition;
 

@@ -8,7 +8,7 @@ use protocol::{
 };
 use splash_screen::{
     Component, Frame, Library,
-    screen::{Moment, Screen, Show},
+    screen::{FrameInput, Screen, Snapshot},
     theme::Theme,
     transition::Transitions,
 };
@@ -70,12 +70,12 @@ impl Run {
         while self.now < hundredths * FRAME {
             self.now += FRAME;
             if let Some(screen) = &mut self.screen {
-                let moment = Moment {
+                let input = FrameInput {
                     pressed: std::mem::take(&mut self.pressed),
-                    ..Moment::offscreen(self.now, FRAME, [96, 54])
+                    ..FrameInput::offscreen(self.now, FRAME, [96, 54])
                 };
                 let outcome =
-                    screen.advance(&Show::new(self.core.view(), self.theme.clone()), moment);
+                    screen.advance(&Snapshot::new(self.core.view(), self.theme.clone()), input);
                 self.screen.take_if(|_| outcome.faded == Some(Direction::Out));
                 self.core.handle_frame(self.now);
                 outcome.inputs().for_each(|input| self.core.handle(self.now, input));

@@ -7,16 +7,16 @@ use protocol::{
     Begin, ClientId, Message, TaskReport, TaskState, Timing, limits,
     log::{Frames, Input},
 };
-use splash_screen::transition::{Bar, Memory, Transitions};
+use splash_screen::transition::{Bar, LoadHistory, Transitions};
 
 struct Load(Transitions);
 
 impl Load {
-    fn new(memory: Option<Memory>) -> Self {
+    fn new(memory: Option<LoadHistory>) -> Self {
         let mut load = Self(Transitions::new(Timing::default()));
         load.0.handle(Duration::ZERO, Input::Frames(Frames::None));
         load.say(0.0, Message::Begin(Begin::default()));
-        load.0.recall(memory);
+        load.0.set_history(memory);
         load
     }
 
@@ -95,7 +95,7 @@ fn schedule(lengths: &[f64], workers: usize) -> Vec<(f64, u64)> {
 
 /// Plays one run of tasks that all weigh the same and count nothing. Gives what it teaches, and how
 /// many points its eased bar, and one that counts tasks, were from the share of the time on average.
-fn play(ends: &[(f64, u64)], memory: Option<Memory>) -> (Option<Memory>, [f64; 2]) {
+fn play(ends: &[(f64, u64)], memory: Option<LoadHistory>) -> (Option<LoadHistory>, [f64; 2]) {
     const FRAMES: u32 = 400;
     let (mut load, total) = (Load::new(memory), ends[ends.len() - 1].0);
     (1..=ends.len() as u64).for_each(|id| _ = load.report(new(id, TaskState::Planned)));
@@ -113,7 +113,7 @@ fn play(ends: &[(f64, u64)], memory: Option<Memory>) -> (Option<Memory>, [f64; 2
         }
     }
     load.say(total, Message::Complete);
-    (load.0.lesson(), errors)
+    (load.0.updated_history(), errors)
 }
 
 /// The mean errors on the second run of 200 loads, in each of which one task of ten takes 70% of the
@@ -171,7 +171,7 @@ fn a_memory_stays_small_and_an_abort_teaches_nothing() {
     assert!((50..=101).contains(&memory.unwrap().milestones.len()));
     let mut load = Load::new(None);
     load.say(1.0, Message::Cancel);
-    assert_eq!(load.0.lesson(), None);
+    assert_eq!(load.0.updated_history(), None);
 }
 
 proptest! {

@@ -5,7 +5,7 @@ use std::{fs, path::Path, time::Duration};
 use proptest::{prelude::*, sample::Index, test_runner::RngSeed};
 use splash_screen::{
     Library,
-    screen::{Moment, Screen, Show},
+    screen::{FrameInput, Screen, Snapshot},
     theme::Theme,
     transition::Transitions,
 };
@@ -237,10 +237,10 @@ proptest! {
         match load(&[("a.toml", lines.join("\n").as_bytes())]) {
             Err(problem) => prop_assert!(problem.starts_with(&format!("a.toml:{}: ", line + 1)), "{problem}"),
             Ok(theme) => {
-                let mut show = Show::new(Transitions::new(theme.timing).view(), theme.into());
-                show.view.progress = Some(0.5);
+                let mut snapshot = Snapshot::new(Transitions::new(theme.timing).view(), theme.into());
+                snapshot.view.progress = Some(0.5);
                 let (mut screen, second) = (Screen::new(None, false), Duration::from_secs(1));
-                screen.advance(&show, Moment::offscreen(second, second, [64, 36]));
+                screen.advance(&snapshot, FrameInput::offscreen(second, second, [64, 36]));
                 let mut pixels = [0x0BAD_0BAD; 64 * 36];
                 splash_screen::render::Cpu::default().draw(screen.scene(), 0, &mut pixels);
                 prop_assert!(!pixels.contains(&0x0BAD_0BAD));

@@ -7,7 +7,7 @@ use std::{fs, path::PathBuf, sync::LazyLock, time::Duration};
 use splash_screen::{
     Library,
     render::Cpu,
-    screen::{Moment, Screen, Show},
+    screen::{FrameInput, Screen, Snapshot},
     theme::Theme,
     transition::Transitions,
 };
@@ -22,12 +22,12 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     match theme {
         Err(problem) => assert!(!problem.cause.is_empty()),
         Ok(theme) => {
-            let mut show = Show::new(Transitions::new(theme.timing).view(), theme.into());
+            let mut snapshot = Snapshot::new(Transitions::new(theme.timing).view(), theme.into());
             let (mut screen, mut cpu, second) =
                 (Screen::new(None, false), Cpu::default(), Duration::from_secs(1));
             for progress in [None, Some(0.5)] {
-                show.view.progress = progress;
-                screen.advance(&show, Moment::offscreen(second, second, [48, 27]));
+                snapshot.view.progress = progress;
+                screen.advance(&snapshot, FrameInput::offscreen(second, second, [48, 27]));
                 cpu.draw(screen.scene(), 0, &mut [0; 48 * 27]);
             }
         }

@@ -9,7 +9,7 @@ use protocol::{
 use super::outbox::{Action, Entry, Outbox};
 use crate::{
     clock, lock,
-    track::{Report, Track},
+    tracker::{Report, Tracker},
 };
 
 pub struct Conversation {
@@ -34,7 +34,7 @@ pub struct Conversation {
 
 /// A handle that the screen has attached to a transition.
 struct Member {
-    track: Arc<Track>,
+    tracker: Arc<Tracker>,
     transition: TransitionId,
     sent: Report,
     /// It drives, and has sent no ending.
@@ -55,7 +55,7 @@ impl Member {
     }
 
     fn report(&mut self, report: Report, said: Duration, out: &mut Vec<u8>) {
-        let tasks = lock(&self.track.tasks).collect();
+        let tasks = lock(&self.tracker.tasks).collect();
         for (said, task) in tasks {
             self.say(Message::Task(task), said, out);
         }
@@ -105,7 +105,7 @@ impl Conversation {
 
     /// Whether a handle may report at any moment.
     pub fn is_loading(&self) -> bool {
-        self.members.iter().any(|member| !member.track.is_over())
+        self.members.iter().any(|member| !member.tracker.is_over())
     }
 
     /// Whether the screen is idle between two transitions, where nothing depends on it.
@@ -133,8 +133,8 @@ impl Conversation {
         }
     }
 
-    fn tell(&mut self, Entry { track, report, action, said }: Entry) {
-        let same = |member: &&mut Member| Arc::ptr_eq(&member.track, &track);
+    fn tell(&mut self, Entry { tracker, report, action, said }: Entry) {
+        let same = |member: &&mut Member| Arc::ptr_eq(&member.tracker, &tracker);
         let Some(member) = self.members.iter_mut().rev().find(same) else { return };
         member.report(report, said, &mut self.out);
         let Action::Say(message) = action else { return member.leave(&mut self.out) };
@@ -161,20 +161,20 @@ impl Conversation {
     /// Sends what has been reported since the last time. Only with an empty outbox, whose entries
     /// hold older reports.
     pub fn report(&mut self) {
-        for member in self.members.iter_mut().filter(|member| !member.track.is_over()) {
-            member.report(member.track.report(), clock(), &mut self.out);
+        for member in self.members.iter_mut().filter(|member| !member.tracker.is_over()) {
+            member.report(member.tracker.report(), clock(), &mut self.out);
         }
     }
 
     /// Takes out the tracks that nobody can use again. They may own the game's callbacks, so they
     /// are for the caller to drop, outside the lock.
-    fn prune(&mut self, current: TransitionId) -> Vec<Arc<Track>> {
+    fn prune(&mut self, current: TransitionId) -> Vec<Arc<Tracker>> {
         self.guards.retain(|(transition, _), _| *transition == current);
         let spent = |member: &mut Member| {
-            Arc::strong_count(&member.track) == 1
-                || (member.transition != current && member.track.is_over())
+            Arc::strong_count(&member.tracker) == 1
+                || (member.transition != current && member.tracker.is_over())
         };
-        self.members.extract_if(.., spent).map(|member| member.track).collect()
+        self.members.extract_if(.., spent).map(|member| member.tracker).collect()
     }
 
     /// Leaves as a normal exit does: nothing unfinished, nothing held.
@@ -195,16 +195,16 @@ impl Conversation {
     }
 
     /// Applies an answer or event, and returns the tracks to notify.
-    pub fn receive(&mut self, reply: Reply) -> Vec<Arc<Track>> {
+    pub fn receive(&mut self, reply: Reply) -> Vec<Arc<Tracker>> {
         match reply {
             Reply::Event(transition, event) => {
                 let members = self.members.iter().filter(|member| member.transition == transition);
-                let tracks: Vec<_> = members.map(|member| member.track.clone()).collect();
-                tracks.iter().for_each(|track| track.receive(event.clone()));
-                tracks
+                let trackers: Vec<_> = members.map(|member| member.tracker.clone()).collect();
+                trackers.iter().for_each(|tracker| tracker.receive(event.clone()));
+                trackers
             }
             Reply::Attached(transition, phase) => {
-                let Some(Entry { track, action, .. }) = self.asked.take() else { return vec![] };
+                let Some(Entry { tracker, action, .. }) = self.asked.take() else { return vec![] };
                 self.answered = true;
                 let mut touched = self.prune(transition);
                 let owes_ending = matches!(action, Action::Begin(_));
@@ -213,10 +213,11 @@ impl Conversation {
                         *self.guards.entry((transition, hold)).or_default() += 1;
                     }
                 }
-                let was_closed = track.is_over();
-                track.reach(phase);
-                touched.push(track.clone());
-                let mut member = Member { track, transition, sent: Report::default(), owes_ending };
+                let was_closed = tracker.is_over();
+                tracker.reach(phase);
+                touched.push(tracker.clone());
+                let mut member =
+                    Member { tracker, transition, sent: Report::default(), owes_ending };
                 if was_closed {
                     member.leave(&mut self.out);
                 }
@@ -224,11 +225,11 @@ impl Conversation {
                 touched
             }
             Reply::Refused(why) => {
-                let Some(Entry { track, .. }) = self.asked.take() else { return vec![] };
+                let Some(Entry { tracker, .. }) = self.asked.take() else { return vec![] };
                 self.answered = true;
-                track.receive(Event::Rejected(why));
-                track.lose_screen();
-                vec![track]
+                tracker.receive(Event::Rejected(why));
+                tracker.lose_screen();
+                vec![tracker]
             }
             _ => vec![],
         }
@@ -236,17 +237,17 @@ impl Conversation {
 
     /// The first screen was closed before any `begin` was answered. One that is on its way ends as
     /// closed; its answer then attaches a handle that is over, and cancels what it brought up.
-    pub fn close_unanswered(&mut self) -> Option<Arc<Track>> {
-        let track = self.asked.as_ref()?.track.clone();
-        track.reach(Phase::Aborted(Abort::Closed));
-        Some(track)
+    pub fn close_unanswered(&mut self) -> Option<Arc<Tracker>> {
+        let tracker = self.asked.as_ref()?.tracker.clone();
+        tracker.reach(Phase::Aborted(Abort::Closed));
+        Some(tracker)
     }
 
     /// Ends the conversation: an unanswered question goes back, and the members are returned.
-    pub fn end(self, outbox: &mut Outbox) -> Vec<Arc<Track>> {
+    pub fn end(self, outbox: &mut Outbox) -> Vec<Arc<Tracker>> {
         if let Some(entry) = self.asked {
             outbox.put_back(entry);
         }
-        self.members.into_iter().map(|member| member.track).collect()
+        self.members.into_iter().map(|member| member.tracker).collect()
     }
 }

@@ -23,7 +23,7 @@ pub use outbox::Action;
 use outbox::Outbox;
 use protocol::{Abort, Event, GameWindow, Message, Phase, Placement};
 
-use crate::{Error, lock, platform, spawn::Spawner, track::Track};
+use crate::{Error, lock, platform, spawn::Spawner, tracker::Tracker};
 
 /// Where a screen can be had.
 pub struct Plan {
@@ -71,9 +71,9 @@ struct State {
 }
 
 /// The game's hold on a link, shared by all its handles. The link closes when it goes.
-pub struct User(Arc<Link>);
+pub struct LinkHandle(Arc<Link>);
 
-impl Deref for User {
+impl Deref for LinkHandle {
     type Target = Link;
 
     fn deref(&self) -> &Link {
@@ -81,14 +81,14 @@ impl Deref for User {
     }
 }
 
-impl Drop for User {
+impl Drop for LinkHandle {
     fn drop(&mut self) {
         self.0.close();
     }
 }
 
 impl Link {
-    pub fn open(plan: Result<Plan, Error>) -> User {
+    pub fn open(plan: Result<Plan, Error>) -> LinkHandle {
         let link = Arc::new(Self::default());
         let started = plan.and_then(|plan| {
             link.lock().socket = Some(plan.running.clone().unwrap_or_else(platform::fresh_socket));
@@ -100,14 +100,14 @@ impl Link {
         if let Err(error) = started {
             *link.lock() = State { error: Some(error), finished: true, ..State::default() };
         }
-        User(link)
+        LinkHandle(link)
     }
 
-    pub fn send(&self, track: &Arc<Track>, action: Action) {
-        if track.is_over() {
-            if let (Action::Say(Message::Hold(hold)), Some(_)) = (action, track.phase()) {
-                track.receive(Event::Late(hold));
-                track.notify();
+    pub fn send(&self, tracker: &Arc<Tracker>, action: Action) {
+        if tracker.is_over() {
+            if let (Action::Say(Message::Hold(hold)), Some(_)) = (action, tracker.phase()) {
+                tracker.receive(Event::Late(hold));
+                tracker.notify();
             }
             return;
         }
@@ -121,17 +121,17 @@ impl Link {
         if closed || hopeless {
             drop(state);
             if closed {
-                track.reach(Phase::Aborted(Abort::Closed))
+                tracker.reach(Phase::Aborted(Abort::Closed))
             } else {
-                track.lose_screen()
+                tracker.lose_screen()
             }
-            return track.notify();
+            return tracker.notify();
         }
         if begins {
             // Known at once, for a helper that is started before the screen is.
             state.socket.get_or_insert_with(platform::fresh_socket);
         }
-        if state.outbox.push(track, action) {
+        if state.outbox.push(tracker, action) {
             self.changed.notify_all();
         }
     }

@@ -4,7 +4,7 @@ use std::{collections::VecDeque, sync::Arc, time::Duration};
 
 use protocol::{Begin, Message};
 
-use crate::track::{Report, Track};
+use crate::tracker::{Report, Tracker};
 
 /// Past this many entries, a hold and its release that are both still here cancel out.
 const CROWDED: usize = 4096;
@@ -21,7 +21,7 @@ pub enum Action {
 }
 
 pub struct Entry {
-    pub track: Arc<Track>,
+    pub tracker: Arc<Tracker>,
     /// What had been reported by then, which must arrive first.
     pub report: Report,
     pub action: Action,
@@ -36,12 +36,12 @@ pub struct Outbox {
 
 impl Outbox {
     /// Queues `action`, and says whether a sleeping thread needs to know.
-    pub fn push(&mut self, track: &Arc<Track>, action: Action) -> bool {
+    pub fn push(&mut self, tracker: &Arc<Tracker>, action: Action) -> bool {
         if self.entries.len() >= CROWDED
             && let Action::Say(Message::Release(released)) = &action
             && let Some(index) = self.entries.iter().rposition(|entry| {
                 matches!(&entry.action, Action::Say(Message::Hold(held)) if held == released)
-                    && Arc::ptr_eq(&entry.track, track)
+                    && Arc::ptr_eq(&entry.tracker, tracker)
             })
         {
             self.entries.remove(index);
@@ -49,13 +49,13 @@ impl Outbox {
         }
         if self.entries.len() >= FULL {
             self.overflowed = true;
-            track.lose_screen();
+            tracker.lose_screen();
             return true;
         }
         let wake = self.entries.is_empty() || matches!(action, Action::Begin(_));
         self.entries.push_back(Entry {
-            track: track.clone(),
-            report: track.report(),
+            tracker: tracker.clone(),
+            report: tracker.report(),
             action,
             said: crate::clock(),
         });
@@ -84,11 +84,14 @@ impl Outbox {
 
     /// Gives up on what was meant for a screen that has gone, and returns whose it was. With
     /// `keep_begin`, the last `begin` and what follows it stay for the next screen.
-    pub fn abandon(&mut self, keep_begin: bool) -> Vec<Arc<Track>> {
+    pub fn abandon(&mut self, keep_begin: bool) -> Vec<Arc<Tracker>> {
         let keep_begin = keep_begin && !self.overflowed;
         self.overflowed = false;
         let kept = self.entries.iter().rposition(Entry::is_begin).filter(|_| keep_begin);
-        self.entries.drain(..kept.unwrap_or(self.entries.len())).map(|entry| entry.track).collect()
+        self.entries
+            .drain(..kept.unwrap_or(self.entries.len()))
+            .map(|entry| entry.tracker)
+            .collect()
     }
 }
 
@@ -106,11 +109,11 @@ mod tests {
 
     #[test]
     fn guards_that_come_and_go_unsent_do_not_grow_the_queue() {
-        let (mut outbox, track) = (Outbox::default(), Arc::default());
+        let (mut outbox, tracker) = (Outbox::default(), Arc::default());
         for number in 0..10 * FULL {
             let hold = Hold::new(Gate::Hide, &number.to_string());
-            outbox.push(&track, Action::Say(Message::Hold(hold.clone())));
-            outbox.push(&track, Action::Say(Message::Release(hold)));
+            outbox.push(&tracker, Action::Say(Message::Hold(hold.clone())));
+            outbox.push(&tracker, Action::Say(Message::Release(hold)));
         }
         assert_eq!(outbox.entries.len(), CROWDED);
         assert!(!outbox.has_overflowed());
@@ -118,11 +121,11 @@ mod tests {
 
     #[test]
     fn a_queue_that_nothing_drains_stops_at_its_limit() {
-        let (mut outbox, track) = (Outbox::default(), Arc::<Track>::default());
+        let (mut outbox, tracker) = (Outbox::default(), Arc::<Tracker>::default());
         for _ in 0..=FULL {
-            outbox.push(&track, Action::Say(Message::Complete));
+            outbox.push(&tracker, Action::Say(Message::Complete));
         }
         assert_eq!(outbox.entries.len(), FULL);
-        assert!(outbox.has_overflowed() && track.is_over());
+        assert!(outbox.has_overflowed() && tracker.is_over());
     }
 }

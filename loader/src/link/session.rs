@@ -154,7 +154,7 @@ impl Session<'_> {
         }
         drop(state);
         self.link.changed.notify_all();
-        touched.iter().for_each(|track| track.notify());
+        touched.iter().for_each(|tracker| tracker.notify());
     }
 }
 

@@ -93,14 +93,14 @@ fn next_socket(link: &Link) -> Option<std::path::PathBuf> {
 /// for the next screen; without `more`, there will be no next screen.
 fn lose_screen(link: &Link, mut state: MutexGuard<'_, State>, why: Error, retry: bool, more: bool) {
     let conversation = state.conversation.take();
-    let mut tracks = conversation.map(|c| c.end(&mut state.outbox)).unwrap_or_default();
-    tracks.extend(state.outbox.abandon(retry));
-    tracks.iter().for_each(|track| track.lose_screen());
+    let mut trackers = conversation.map(|c| c.end(&mut state.outbox)).unwrap_or_default();
+    trackers.extend(state.outbox.abandon(retry));
+    trackers.iter().for_each(|tracker| tracker.lose_screen());
     state.socket = state.outbox.has_begin().then(platform::fresh_socket);
     state.error = Some(why);
     state.placement = None;
     state.finished = !more;
     drop(state);
     link.changed.notify_all();
-    tracks.iter().for_each(|track| track.notify());
+    trackers.iter().for_each(|tracker| tracker.notify());
 }

@@ -17,8 +17,8 @@ use super::options::Look;
 use crate::{
     Exit,
     desktop::{self, Renderer},
-    screen::Show,
-    stage::{Report, Stage},
+    desktop::{RenderLink, WindowReport},
+    screen::Snapshot,
     theme::{Library, Problem, Theme},
     transition::Transitions,
 };
@@ -42,7 +42,7 @@ pub struct Args {
 }
 
 enum News {
-    Picture(Report),
+    Picture(WindowReport),
     Saved(Result<Arc<Theme>, Problem>),
 }
 
@@ -55,9 +55,10 @@ pub fn run(args: Args, library: Library) -> Exit {
     let (sender, news) = mpsc::channel();
     let reports = sender.clone();
     let core = Transitions::new(Theme::minimal().timing);
-    let show = Show::new(core.view(), Theme::minimal());
-    let stage = Stage::new(show.clone(), move |report| drop(reports.send(News::Picture(report))));
-    let mut director = Director { stage: stage.clone(), core, show, began: Duration::ZERO };
+    let show = Snapshot::new(core.view(), Theme::minimal());
+    let link =
+        RenderLink::new(show.clone(), move |report| drop(reports.send(News::Picture(report))));
+    let mut director = Director { link: link.clone(), core, show, began: Duration::ZERO };
     director.saved(watcher.load());
     // Whoever writes a shader has to see it, even if only a software adapter can draw it.
     if settings.renderer == Renderer::Auto && watcher.has_shader() {
@@ -69,7 +70,7 @@ pub fn run(args: Args, library: Library) -> Exit {
         .and_then(|()| crate::spawn("watcher", move || watcher.watch(&sender)))
         .and_then(|_| crate::spawn("director", move || director.run(&news).now()));
     match started {
-        Ok(_) => desktop::present(&stage, &settings),
+        Ok(_) => desktop::present(&link, &settings),
         Err(error) => Exit::CouldNotStart.because(error),
     }
 }
@@ -120,9 +121,9 @@ impl Watcher {
 
 /// Plays a game that loads for ever, through the real gates.
 struct Director {
-    stage: Arc<Stage>,
+    link: Arc<RenderLink>,
     core: Transitions,
-    show: Show,
+    show: Snapshot,
     began: Duration,
 }
 
@@ -130,14 +131,14 @@ impl Director {
     fn run(mut self, news: &Receiver<News>) -> Exit {
         loop {
             let heard = news.recv_timeout(Duration::from_millis(20));
-            self.core.handle_frame(self.stage.last_frame());
+            self.core.handle_frame(self.link.last_frame());
             match heard {
-                Ok(News::Picture(Report::Closed)) => return Exit::Done,
-                Ok(News::Picture(Report::NoPicture)) => return Exit::CouldNotStart,
-                Ok(News::Picture(Report::Presented(revision, outcome)))
+                Ok(News::Picture(WindowReport::Closed)) => return Exit::Done,
+                Ok(News::Picture(WindowReport::NoPicture)) => return Exit::CouldNotStart,
+                Ok(News::Picture(WindowReport::Presented(revision, outcome)))
                     if revision == self.core.revision() =>
                 {
-                    outcome.inputs().for_each(|input| self.core.handle(self.stage.now(), input));
+                    outcome.inputs().for_each(|input| self.core.handle(self.link.now(), input));
                 }
                 Ok(News::Saved(theme)) => self.saved(theme),
                 Ok(News::Picture(_)) | Err(_) => {}
@@ -158,7 +159,7 @@ impl Director {
     }
 
     fn begin(&mut self, skipped: Duration) {
-        self.began = self.stage.now().saturating_sub(skipped);
+        self.began = self.link.now().saturating_sub(skipped);
         self.say(Message::Begin(Begin {
             timing: Some(self.show.theme.timing),
             ..Begin::default()
@@ -166,10 +167,10 @@ impl Director {
     }
 
     fn play(&mut self) {
-        if !self.core.standing().1.is_up() {
+        if !self.core.phase().1.is_up() {
             self.begin(Duration::ZERO);
         }
-        let age = (self.stage.now() - self.began).as_secs_f32();
+        let age = (self.link.now() - self.began).as_secs_f32();
         let progress = ((age - SCRIPT[0]) / (SCRIPT[1] - SCRIPT[0])).min(1.0);
         self.say(Message::Status(
             STEPS[((progress * STEPS.len() as f32) as usize).min(STEPS.len() - 1)].into(),
@@ -185,12 +186,12 @@ impl Director {
         }
         while self.core.poll_output().is_some() {}
         self.show.view = self.core.view();
-        self.stage.publish(self.show.clone());
+        self.link.publish(self.show.clone());
     }
 
     fn say(&mut self, message: Message) {
         self.core.handle(
-            self.stage.now(),
+            self.link.now(),
             Input::Message { client: ClientId(1), transition: None, message },
         );
     }

@@ -20,7 +20,7 @@ use super::options::{Picture, fraction, seconds};
 use crate::{
     Exit,
     render::{Cpu, Offscreen, Scene},
-    screen::{Moment, Screen, Show},
+    screen::{FrameInput, Screen, Snapshot},
     theme::{Library, Theme},
     transition::{Cue, Transitions, View},
 };
@@ -105,7 +105,7 @@ fn encode(args: &Args, theme: Theme, format: ImageFormat) -> anyhow::Result<Vec<
             Delay::from_saturating_duration(FRAME),
         ))?;
         // The eased bar needs a moment to arrive, so the reports end a little early.
-        film.show.view.progress =
+        film.snapshot.view.progress =
             args.progress.or(Some((1.15 * number as f32 / frames as f32).min(1.0)));
         film.advance(args.time + number * FRAME, FRAME);
     }
@@ -117,7 +117,7 @@ fn encode(args: &Args, theme: Theme, format: ImageFormat) -> anyhow::Result<Vec<
 struct Film<'a> {
     picture: &'a Picture,
     screen: Screen,
-    show: Show,
+    snapshot: Snapshot,
 }
 
 impl<'a> Film<'a> {
@@ -134,7 +134,7 @@ impl<'a> Film<'a> {
         };
         let screen = Screen::new(args.picture.title(), false);
         let mut film =
-            Self { picture: &args.picture, screen, show: Show::new(view, Arc::new(theme)) };
+            Self { picture: &args.picture, screen, snapshot: Snapshot::new(view, Arc::new(theme)) };
         // One long frame, in which the bar and all that fades in arrive.
         film.advance(Duration::ZERO, LEAD_IN);
         let steps = args.time.min(LEAD_IN).div_duration_f32(FRAME) as u32;
@@ -145,9 +145,11 @@ impl<'a> Film<'a> {
     }
 
     fn advance(&mut self, time: Duration, elapsed: Duration) {
-        let moment = Moment::offscreen(time, elapsed, self.picture.size);
-        self.screen
-            .advance(&self.show, Moment { reduced_motion: self.picture.reduced_motion, ..moment });
+        let input = FrameInput::offscreen(time, elapsed, self.picture.size);
+        self.screen.advance(
+            &self.snapshot,
+            FrameInput { reduced_motion: self.picture.reduced_motion, ..input },
+        );
     }
 }
 

@@ -17,9 +17,9 @@ use protocol::{
 use super::options::Look;
 use crate::{
     Exit, desktop,
+    desktop::{RenderLink, WindowReport},
     logger::printable,
-    screen::Show,
-    stage::{Report, Stage},
+    screen::Snapshot,
     theme::{Library, Theme},
     transition::Replay,
 };
@@ -123,12 +123,12 @@ fn show(mut logs: Vec<Log>, look: &Look, library: &Library) -> Exit {
     }
     let replays: Vec<_> = logs.into_iter().map(Replay::new).collect();
     let (closing, closed) = mpsc::channel();
-    let stage = Stage::new(Show::new(replays[0].view(), theme.clone()), move |report| {
-        if matches!(report, Report::Closed) {
+    let link = RenderLink::new(Snapshot::new(replays[0].view(), theme.clone()), move |report| {
+        if matches!(report, WindowReport::Closed) {
             let _ = closing.send(());
         }
     });
-    let director = stage.clone();
+    let director = link.clone();
     let direct = move || {
         let mut earlier = 0;
         for mut replay in replays {
@@ -141,7 +141,7 @@ fn show(mut logs: Vec<Log>, look: &Look, library: &Library) -> Exit {
                 let mut view = replay.view();
                 view.transition.0 += earlier;
                 view.revision += earlier;
-                director.publish(Show::new(view, theme.clone()));
+                director.publish(Snapshot::new(view, theme.clone()));
                 while let Some(event) = replay.poll_event() {
                     let _ = writeln!(io::stdout(), "{}", line(event));
                 }
@@ -152,7 +152,7 @@ fn show(mut logs: Vec<Log>, look: &Look, library: &Library) -> Exit {
         Exit::Done.now()
     };
     match crate::spawn("replay", direct) {
-        Ok(_) => desktop::present(&stage, &settings),
+        Ok(_) => desktop::present(&link, &settings),
         Err(error) => Exit::CouldNotStart.because(error),
     }
 }

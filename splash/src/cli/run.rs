@@ -21,7 +21,7 @@ use super::{
 };
 use crate::{
     Exit,
-    desktop::{self, Lookout},
+    desktop::{self, WindowWatcher},
     server::Family,
     theme::{Library, Theme},
 };
@@ -144,7 +144,7 @@ struct Escort<'a> {
 
 impl Escort<'_> {
     fn run(mut self) {
-        let (start, mut lookout) = (Instant::now(), Lookout::new());
+        let (start, mut window_watcher) = (Instant::now(), WindowWatcher::new());
         // How the command ended and when, and when its family was last seen.
         let (mut exit, mut searched) = (None, None::<Instant>);
         let mut yielded = false;
@@ -153,17 +153,17 @@ impl Escort<'_> {
             yielded |= std::iter::from_fn(|| self.loading.next_event())
                 .any(|event| event == Event::Yielded);
             let by_window = !yielded && self.args.until == Until::Window;
-            if by_window && lookout.has_new_window(|pid| self.family.has(pid)) {
+            if by_window && window_watcher.has_new_window(|pid| self.family.has(pid)) {
                 return self.loading.complete();
             }
-            let is_blind = |escort: &mut Self, lookout: &Lookout| {
-                by_window && lookout.may_miss(|pid| escort.family.has(pid))
+            let is_blind = |escort: &mut Self, window_watcher: &WindowWatcher| {
+                by_window && window_watcher.may_miss(|pid| escort.family.has(pid))
             };
             let elapsed = start.elapsed();
             let timed_out = self.args.timeout.map_or_else(
                 || {
                     elapsed > TIMEOUTS[0]
-                        || (elapsed > TIMEOUTS[1] && is_blind(&mut self, &lookout))
+                        || (elapsed > TIMEOUTS[1] && is_blind(&mut self, &window_watcher))
                 },
                 |timeout| elapsed > timeout,
             );

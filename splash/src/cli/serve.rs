@@ -95,7 +95,7 @@ pub struct Hosting<'a> {
 /// not also the one that draws, or if the screen could not start.
 pub fn host(hosting: Hosting<'_>, options: &Options, library: Library) -> Exit {
     let Hosting { socket: path, origin, stay, above, extras } = hosting;
-    desktop::hurry();
+    desktop::raise_priority();
     let mut look = options.look.settings();
     // A game's screen is no job of the shell's, so it has no terminal or exit code to look after.
     look.owns_terminal = !matches!(origin, Origin::Loader(_));
@@ -146,7 +146,7 @@ pub fn host(hosting: Hosting<'_>, options: &Options, library: Library) -> Exit {
         recorder,
         picture,
     });
-    let stage = server.stage();
+    let link = server.link();
     let started =
         ctrlc::set_handler(server.interrupter()).map_err(std::io::Error::other).and_then(|()| {
             crate::logger::detach()?;
@@ -157,7 +157,7 @@ pub fn host(hosting: Hosting<'_>, options: &Options, library: Library) -> Exit {
         file.remove();
         return Exit::CouldNotStart.because(format_args!("cannot start a thread: {error}"));
     }
-    desktop::present(&stage, &look)
+    desktop::present(&link, &look)
 }
 
 fn aftermath(options: &Options) -> Aftermath {

@@ -7,7 +7,7 @@ use winit::{
     window::Window,
 };
 
-use super::desk::Desk;
+use super::window_system::WindowSystem;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Press {
@@ -44,10 +44,10 @@ pub struct Drag {
 }
 
 impl Drag {
-    pub fn notice(&mut self, event: &WindowEvent, window: &Window, desk: &dyn Desk) {
+    pub fn notice(&mut self, event: &WindowEvent, window: &Window, system: &dyn WindowSystem) {
         match *event {
             WindowEvent::MouseInput { state, button: MouseButton::Left, .. }
-                if desk.has_manager() && state.is_pressed() =>
+                if system.has_manager() && state.is_pressed() =>
             {
                 // If the system cannot, the window stays where it is.
                 let _ = window.drag_window();
@@ -58,7 +58,7 @@ impl Drag {
             WindowEvent::CursorMoved { position, .. } => {
                 self.cursor = position.into();
                 if let Some((grip, pointer)) =
-                    self.grip.and_then(|grip| Some((grip, desk.pointer()?)))
+                    self.grip.and_then(|grip| Some((grip, system.pointer()?)))
                 {
                     window.set_outer_position(PhysicalPosition::new(
                         pointer[0] - grip[0],

@@ -2,16 +2,17 @@
 //!
 //! What differs between systems is in one file per platform, behind the names exported here.
 
-mod accessible;
-mod console;
-mod desk;
-mod handover;
+mod accessibility;
+mod event_loop;
+mod gpu_init;
 mod input;
+mod open_window;
 mod output;
-mod pace;
-mod placing;
-mod showing;
-mod window;
+mod pacing;
+mod placement;
+mod render_link;
+mod terminal;
+mod window_system;
 
 #[allow(unsafe_code)]
 #[cfg_attr(target_os = "linux", path = "platform/linux.rs")]
@@ -28,19 +29,19 @@ use std::{
 };
 
 use clap::ValueEnum;
-pub use handover::probe;
+pub use gpu_init::probe;
 pub use platform::{
-    ExitWatch, FileId, Lookout, become_drawer, cause_of, close_inherited, close_own_console, drain,
-    end_like, exit_code, exit_now, hang_up_on_parent, has_one_output_pipe, hold_signals, hurry,
-    is_same_user, job_of, keep_streams_private, listen_privately, missing, parent, release_signals,
-    run_command, shed_overlay, shed_start_up, socket_file, split, was_interrupted,
+    ExitWatch, FileId, WindowWatcher, become_drawer, cause_of, close_inherited, close_own_console,
+    drain, end_like, exit_code, exit_now, hang_up_on_parent, has_one_output_pipe, hold_signals,
+    is_same_user, job_of, keep_streams_private, listen_privately, missing, parent, raise_priority,
+    release_signals, run_command, shed_overlay, shed_start_up, socket_file, split, was_interrupted,
 };
 use protocol::Timing;
+pub use render_link::{RenderLink, WindowReport};
 
 use crate::{
     Exit,
     notes::{self, note},
-    stage::{Report, Stage},
     theme::Theme,
 };
 
@@ -107,10 +108,10 @@ pub enum Side {
 }
 
 /// Shows the picture on the main thread, where windows have to be, until another ends the process.
-pub fn present(stage: &Arc<Stage>, settings: &Settings) -> ! {
+pub fn present(link: &Arc<RenderLink>, settings: &Settings) -> ! {
     if settings.wants_window() {
         // winit panics if a system library is missing. The gates must work all the same.
-        let ran = panic::catch_unwind(AssertUnwindSafe(|| window::run(stage, settings)));
+        let ran = panic::catch_unwind(AssertUnwindSafe(|| event_loop::run(link, settings)));
         if let Err(error) = ran.unwrap_or_else(|_| Err(anyhow::anyhow!("the window system failed")))
         {
             note(notes::DISPLAY, format_args!("no window: {error:#}"));
@@ -118,14 +119,14 @@ pub fn present(stage: &Arc<Stage>, settings: &Settings) -> ! {
                 log::warn!("no window: {error:#}; `splash doctor` may say why");
             }
         }
-        stage.report(Report::NoPicture);
+        link.report(WindowReport::NoPicture);
     } else if matches!(settings.renderer, Renderer::Gpu | Renderer::Cpu) {
         log::warn!("no window: there is no display");
     }
     if settings.renderer != Renderer::None && settings.owns_terminal && io::stderr().is_terminal() {
-        console::run(stage, settings);
+        terminal::run(link, settings);
     }
-    stage.clear();
+    link.clear();
     loop {
         thread::park();
     }

@@ -11,8 +11,8 @@ use winit::{event_loop::OwnedDisplayHandle, window::Window};
 
 use super::{
     Renderer,
-    handover::{GpuSurface, Handover},
-    pace::Governor,
+    gpu_init::{GpuInit, GpuSurface},
+    pacing::Governor,
     platform,
 };
 use crate::{
@@ -27,7 +27,7 @@ pub struct Output {
     gpu: Option<GpuSurface>,
     cpu: Option<CpuSurface>,
     /// Begins after the first frame, and is gone once it has succeeded or failed.
-    handover: Option<Handover>,
+    gpu_init: Option<GpuInit>,
     window: Arc<Window>,
     /// The GPU has failed, and the CPU cannot take over in this window.
     pub is_spoiled: bool,
@@ -40,8 +40,8 @@ impl Output {
         renderer: Renderer,
     ) -> anyhow::Result<Self> {
         let cpu = Some(CpuSurface::new(&window)?);
-        let handover = Handover::new(renderer, display);
-        Ok(Self { gpu: None, cpu, handover, window, is_spoiled: false })
+        let gpu_init = GpuInit::new(renderer, display);
+        Ok(Self { gpu: None, cpu, gpu_init, window, is_spoiled: false })
     }
 
     pub fn is_gpu(&self) -> bool {
@@ -74,9 +74,9 @@ impl Output {
         cpu.present(scene, &self.window, due, period).map_err(|error| anyhow!("{error}"))?;
 
         if let Some(result) =
-            self.handover.as_mut().and_then(|handover| handover.poll(&self.window, scene))
+            self.gpu_init.as_mut().and_then(|gpu_init| gpu_init.poll(&self.window, scene))
         {
-            (self.handover, self.gpu) = (None, result);
+            (self.gpu_init, self.gpu) = (None, result);
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use std::{cell::RefCell, collections::BTreeMap, rc::Rc, sync::Arc, time::Duratio
 
 use protocol::{Gate, Phase, limits, log::PartHold};
 
-use super::{Moment, Workshops, gauges::Readings};
+use super::{FrameInput, Workers, meters::Readings};
 use crate::{
     render::{Layer, Scene},
     theme::Theme,
@@ -28,13 +28,13 @@ pub(crate) fn maker(component: impl Component + Clone + Send + Sync + 'static) -
 /// One frame, as a component sees it.
 pub struct Frame<'a> {
     pub(super) view: &'a View,
-    pub(super) moment: Moment,
+    pub(super) input: FrameInput,
     pub(super) theme: &'a Theme,
     pub(super) title: &'a str,
     pub(super) readings: Readings,
     pub(super) first: bool,
     pub(super) holds: &'a Holds,
-    pub(super) workshops: &'a Workshops,
+    pub(super) workers: &'a Workers,
     pub(super) scene: &'a mut Scene,
     /// The component's own `opacity`, and what those before it have left of it.
     pub(super) opacity: f32,
@@ -52,25 +52,25 @@ impl Frame<'_> {
 
     /// Seconds on the screen's clock.
     pub fn time(&self) -> f64 {
-        self.moment.time.as_secs_f64()
+        self.input.time.as_secs_f64()
     }
 
     /// The time since the last frame, but at most `max_frame_step`, so that one long frame cannot
     /// swallow an animation.
     pub fn step(&self) -> Duration {
-        self.moment.elapsed.min(self.view.timing.max_frame_step)
+        self.input.elapsed.min(self.view.timing.max_frame_step)
     }
 
     /// The window's width and height in pixels.
     pub fn size(&self) -> [u32; 2] {
-        self.moment.size
+        self.input.size
     }
 
     /// Pixels for each of a theme's units. A theme is laid out for 960×540 units.
     pub fn unit(&self) -> f32 {
         let [width, height] = self.size().map(|side| side as f32);
         // In a small window, text that can be read matters more than the layout.
-        (width / 960.0).min(height / 540.0).max(self.moment.scale * 2.0 / 3.0)
+        (width / 960.0).min(height / 540.0).max(self.input.scale * 2.0 / 3.0)
     }
 
     /// The eased progress from 0 to 1; `None` until the first report.
@@ -116,12 +116,12 @@ impl Frame<'_> {
     /// Whether the player has pressed a key, clicked or touched since the last frame, or the game
     /// has dismissed the prompt.
     pub fn is_pressed(&self) -> bool {
-        self.moment.pressed || self.view.dismissed
+        self.input.pressed || self.view.dismissed
     }
 
     /// Whether the player wants as little motion as possible.
     pub fn reduced_motion(&self) -> bool {
-        self.moment.reduced_motion
+        self.input.reduced_motion
     }
 
     /// Adds a layer in front of those so far.

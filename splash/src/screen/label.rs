@@ -7,8 +7,8 @@ use cosmic_text::Align;
 use super::{
     Frame, Place,
     place::Length,
-    typeset::{Lettering, Setting},
-    workshop::Later,
+    typeset::{TextRaster, TextSpec},
+    worker::Deferred,
 };
 use crate::{
     render::Colour,
@@ -37,7 +37,7 @@ pub struct Label {
     align: Align,
     text: Arc<str>,
     next_change: f64,
-    lettering: Later<Setting, Lettering>,
+    set_text: Deferred<TextSpec, TextRaster>,
 }
 
 impl Label {
@@ -67,20 +67,20 @@ impl Label {
                 .unwrap_or(aligns[(2.0 * place.anchor[0]) as usize].1),
             text: Arc::default(),
             next_change: 0.0,
-            lettering: Later::default(),
+            set_text: Deferred::default(),
         }
     }
 
     /// Draws `text`. Until new text has been set, which may take a frame, the old stands in.
     pub fn draw(&mut self, frame: &mut Frame<'_>, text: &str, opacity: f32) {
-        let is_due = !frame.workshops.text.is_live() || frame.time() >= self.next_change;
+        let is_due = !frame.workers.text.is_live() || frame.time() >= self.next_change;
         let changes = is_due && *self.text != *text;
         let is_news = changes && frame.time() >= self.next_change + SETTLED;
         if changes {
             (self.text, self.next_change) = (text.into(), frame.time() + LEAST_STAY);
         }
         let [regular, bold] = &frame.theme.fonts;
-        let setting = Setting {
+        let spec = TextSpec {
             text: self.text.clone(),
             font: self
                 .font
@@ -96,11 +96,11 @@ impl Label {
             lines: self.lines,
             align: self.align,
         };
-        self.lettering.get(&frame.workshops.text, &setting, |tools, s| tools.set(&s));
+        self.set_text.get(&frame.workers.text, &spec, |tools, s| tools.set(&s));
         if is_news {
-            self.lettering.wait(PATIENCE);
+            self.set_text.wait(PATIENCE);
         }
-        if let Some(set) = self.lettering.made() {
+        if let Some(set) = self.set_text.made() {
             let rect = self.place.rect(frame, [set.lines.width, set.lines.height]);
             frame.draw(set.layer(rect.x, rect.y).opacity(opacity));
         }

@@ -4,16 +4,16 @@ pub(crate) mod backgrounds;
 mod component;
 pub(crate) mod components;
 mod curve;
-mod failure;
-mod gauges;
+mod failure_page;
+mod glyph_raster;
 mod images;
-mod ink;
 mod label;
+mod meters;
 mod notice;
 mod place;
 mod template;
 mod typeset;
-mod workshop;
+mod worker;
 
 use std::{sync::Arc, time::Duration};
 
@@ -21,10 +21,10 @@ use component::Holds;
 pub use component::{Component, Frame, Hold};
 pub(crate) use component::{Maker, maker};
 pub use curve::Curve;
-use failure::Page;
-pub use failure::{Cause, Failure};
-use gauges::{Meters, Readings};
+use failure_page::FailurePage;
+pub use failure_page::{Cause, Failure};
 pub use label::Label;
+use meters::{Meters, Readings};
 use notice::{Notice, Tone};
 pub use place::Place;
 use protocol::{
@@ -32,7 +32,7 @@ use protocol::{
     log::{Direction, Input, PartHold},
 };
 use typeset::Typesetter;
-use workshop::Workshop;
+use worker::Worker;
 
 use crate::{
     render::Scene,
@@ -42,7 +42,7 @@ use crate::{
 
 /// All that there is to show.
 #[derive(Clone)]
-pub struct Show {
+pub struct Snapshot {
     /// The transition.
     pub view: View,
     /// Its theme.
@@ -70,7 +70,7 @@ pub enum Silence {
     Stopped,
 }
 
-impl Show {
+impl Snapshot {
     /// With nothing else to say.
     pub fn new(view: View, theme: Arc<Theme>) -> Self {
         Self {
@@ -87,7 +87,7 @@ impl Show {
 
 /// What the window knows of one frame.
 #[derive(Clone, Copy, Debug)]
-pub struct Moment {
+pub struct FrameInput {
     /// The time on the screen's clock.
     pub time: Duration,
     /// The time since the frame before.
@@ -102,7 +102,7 @@ pub struct Moment {
     pub reduced_motion: bool,
 }
 
-impl Moment {
+impl FrameInput {
     /// A frame with no window, so with no player either.
     pub fn offscreen(time: Duration, elapsed: Duration, size: [u32; 2]) -> Self {
         Self { time, elapsed, size, scale: 0.0, pressed: false, reduced_motion: false }
@@ -111,14 +111,14 @@ impl Moment {
 
 /// What the gates have to hear once a frame has been presented, in this order.
 #[derive(Debug, Default, PartialEq, Eq)]
-pub struct Outcome {
+pub struct FrameOutcome {
     /// All of the components' holds, if they have changed.
     pub holds: Option<Vec<PartHold>>,
     /// The fade that has ended. After the fade-out there is nothing more to draw.
     pub faded: Option<Direction>,
 }
 
-impl Outcome {
+impl FrameOutcome {
     /// The same as inputs for the transition core.
     pub fn inputs(self) -> impl Iterator<Item = Input> {
         self.holds.map(Input::Parts).into_iter().chain(self.faded.map(Input::Faded))
@@ -126,21 +126,21 @@ impl Outcome {
 }
 
 /// Three, so that text never waits for a shape, nor either for a large image.
-struct Workshops {
-    text: Workshop<Typesetter>,
-    shapes: Workshop<()>,
-    files: Workshop<()>,
+struct Workers {
+    text: Worker<Typesetter>,
+    shapes: Worker<()>,
+    files: Worker<()>,
 }
 
 /// The components of one theme.
-struct Cast {
+struct Components {
     /// The theme that was asked for, and the one that is drawn, which may be `minimal` instead.
     asked: Arc<Theme>,
     theme: Arc<Theme>,
     components: Vec<(Box<dyn Component>, f32)>,
 }
 
-impl Cast {
+impl Components {
     fn new(asked: &Arc<Theme>) -> Self {
         let theme = if asked.is_oversized() { Theme::minimal() } else { asked.clone() };
         let components = theme.parts.iter().map(|(make, opacity)| (make(), *opacity)).collect();
@@ -151,7 +151,7 @@ impl Cast {
 /// The picture of one window, from frame to frame.
 pub struct Screen {
     title: Option<String>,
-    cast: Option<Cast>,
+    components: Option<Components>,
     transition: Option<TransitionId>,
     revision: u64,
     holds: Holds,
@@ -165,8 +165,8 @@ pub struct Screen {
     prompt: Option<Arc<str>>,
     notice: Notice,
     calm_line: Notice,
-    page: Page,
-    workshops: Workshops,
+    page: FailurePage,
+    workers: Workers,
     scene: Scene,
 }
 
@@ -175,7 +175,7 @@ impl Screen {
     pub fn new(title: Option<String>, live: bool) -> Self {
         Self {
             title,
-            cast: None,
+            components: None,
             transition: None,
             revision: 0,
             holds: Holds::default(),
@@ -189,11 +189,11 @@ impl Screen {
             prompt: None,
             notice: Notice::default(),
             calm_line: Notice::default(),
-            page: Page::default(),
-            workshops: Workshops {
-                text: Workshop::new("text", live),
-                shapes: Workshop::new("shapes", live),
-                files: Workshop::new("files", live),
+            page: FailurePage::default(),
+            workers: Workers {
+                text: Worker::new("text", live),
+                shapes: Worker::new("shapes", live),
+                files: Worker::new("files", live),
             },
             scene: Scene::new([1, 1]),
         }
@@ -221,9 +221,9 @@ impl Screen {
 
     /// Keeps the workers from starting, or lets them. They would take the first frame's cores.
     pub(crate) fn hold_back_workers(&mut self, hold: bool) {
-        self.workshops.text.hold_back(hold);
-        self.workshops.shapes.hold_back(hold);
-        self.workshops.files.hold_back(hold);
+        self.workers.text.hold_back(hold);
+        self.workers.shapes.hold_back(hold);
+        self.workers.files.hold_back(hold);
     }
 
     /// Keeps it from leaving, from the next frame, for as long as the game has no window.
@@ -232,17 +232,18 @@ impl Screen {
     }
 
     /// Makes the next frame's scene.
-    pub fn advance(&mut self, show: &Show, moment: Moment) -> Outcome {
+    pub fn advance(&mut self, snapshot: &Snapshot, input: FrameInput) -> FrameOutcome {
         // The failure page has to be seen, so the picture stays, or comes, whatever the gates say.
-        let cue = if show.failure.is_some() { Cue::FadeIn } else { show.view.cue };
-        let view = &View { cue, ..show.view.clone() };
+        let cue = if snapshot.failure.is_some() { Cue::FadeIn } else { snapshot.view.cue };
+        let view = &View { cue, ..snapshot.view.clone() };
         if self.transition.replace(view.transition) != Some(view.transition) {
-            self.meters = Meters { since: moment.time, ..Meters::default() };
+            self.meters = Meters { since: input.time, ..Meters::default() };
         }
-        self.readings = self.meters.step(show, moment);
-        let faded =
-            self.step_fade(view, &show.theme, moment.elapsed).filter(|_| show.failure.is_none());
-        self.draw(show, moment);
+        self.readings = self.meters.step(snapshot, input);
+        let faded = self
+            .step_fade(view, &snapshot.theme, input.elapsed)
+            .filter(|_| snapshot.failure.is_none());
+        self.draw(snapshot, input);
 
         let changed = !self.holds.are(&self.reported);
         if changed {
@@ -250,7 +251,7 @@ impl Screen {
         }
         let playing_out =
             view.phase.is_up() && self.reported.iter().any(|hold| hold.gate == Gate::Hide);
-        Outcome {
+        FrameOutcome {
             holds: changed.then(|| self.reported.clone()),
             faded: faded.filter(|direction| *direction == Direction::In || !playing_out),
         }
@@ -269,30 +270,32 @@ impl Screen {
         faded
     }
 
-    fn draw(&mut self, show: &Show, moment: Moment) {
-        self.cast
-            .take_if(|cast| !Arc::ptr_eq(&cast.asked, &show.theme) || cast.theme.is_oversized());
-        let fresh = std::mem::replace(&mut self.revision, show.view.revision) != show.view.revision;
+    fn draw(&mut self, snapshot: &Snapshot, input: FrameInput) {
+        self.components.take_if(|components| {
+            !Arc::ptr_eq(&components.asked, &snapshot.theme) || components.theme.is_oversized()
+        });
+        let fresh =
+            std::mem::replace(&mut self.revision, snapshot.view.revision) != snapshot.view.revision;
         if fresh {
             (self.holds, self.reported) = Default::default();
         }
-        let first = fresh || self.cast.is_none();
-        let cast = self.cast.get_or_insert_with(|| Cast::new(&show.theme));
+        let first = fresh || self.components.is_none();
+        let components = self.components.get_or_insert_with(|| Components::new(&snapshot.theme));
 
-        self.scene.start(moment.size);
-        self.page.follow(show, fresh);
-        if !moment.reduced_motion && !self.page.is_open() {
-            self.scene.time = moment.time.as_secs_f64();
+        self.scene.start(input.size);
+        self.page.follow(snapshot, fresh);
+        if !input.reduced_motion && !self.page.is_open() {
+            self.scene.time = input.time.as_secs_f64();
         }
         let mut frame = Frame {
-            view: &show.view,
-            moment,
-            theme: &cast.theme,
-            title: self.title.as_deref().unwrap_or(&cast.asked.title),
+            view: &snapshot.view,
+            input,
+            theme: &components.theme,
+            title: self.title.as_deref().unwrap_or(&components.asked.title),
             readings: self.readings,
             first,
             holds: &self.holds,
-            workshops: &self.workshops,
+            workers: &self.workers,
             scene: &mut self.scene,
             opacity: 1.0,
             veil: 1.0,
@@ -303,20 +306,20 @@ impl Screen {
                 self.awaits_window.then(|| frame.hold_quietly(Gate::Hide, "the game's window"));
         }
         let veil = 1.0 - self.page.presence();
-        for (index, (component, opacity)) in cast.components.iter_mut().enumerate() {
+        for (index, (component, opacity)) in components.components.iter_mut().enumerate() {
             // The background stays behind the failure page, and the rest makes way for it.
             frame.opacity = *opacity * if index == 0 { 1.0 } else { veil };
             component.frame(&mut frame);
         }
         (frame.opacity, frame.veil) = (1.0, 1.0);
-        if let Some(silence) = show.silence {
-            let strings = &cast.asked.strings;
+        if let Some(silence) = snapshot.silence {
+            let strings = &components.asked.strings;
             let line =
                 if silence == Silence::Busy { &strings.still_working } else { &strings.waiting };
             self.calm_line.draw(&mut frame, line, Tone::Calm);
         }
-        self.page.draw(&mut frame, &cast.asked.strings);
-        if let Some(text) = &show.notice {
+        self.page.draw(&mut frame, &components.asked.strings);
+        if let Some(text) = &snapshot.notice {
             self.notice.draw(&mut frame, text, Tone::Error);
         }
         self.prompt = frame.prompt;

@@ -6,8 +6,8 @@ use cosmic_text::Align;
 
 use super::{
     Frame,
-    typeset::{Lettering, Setting},
-    workshop::Later,
+    typeset::{TextRaster, TextSpec},
+    worker::Deferred,
 };
 use crate::render::{Colour, Layer, Raster, Rect};
 
@@ -19,7 +19,7 @@ pub enum Tone {
 
 #[derive(Default)]
 pub struct Notice {
-    text: Later<Setting, Lettering>,
+    text: Deferred<TextSpec, TextRaster>,
     plate: Option<Raster>,
 }
 
@@ -27,13 +27,12 @@ impl Notice {
     pub fn draw(&mut self, frame: &mut Frame<'_>, text: &Arc<str>, tone: Tone) {
         let (width, margin) = (frame.size()[0], (16.0 * frame.unit()) as u32);
         let room = width.saturating_sub(2 * margin);
-        let plain = Setting::plain(text.clone(), 15.0 * frame.unit(), room, 10);
-        let (setting, colour) = match tone {
-            Tone::Error => (Setting { align: Align::Left, ..plain }, 0x8C1420F2),
-            Tone::Calm => (Setting { font: frame.theme.fonts[0].clone(), ..plain }, 0x05060AB8),
+        let plain = TextSpec::plain(text.clone(), 15.0 * frame.unit(), room, 10);
+        let (spec, colour) = match tone {
+            Tone::Error => (TextSpec { align: Align::Left, ..plain }, 0x8C1420F2),
+            Tone::Calm => (TextSpec { font: frame.theme.fonts[0].clone(), ..plain }, 0x05060AB8),
         };
-        let Some(set) = self.text.get(&frame.workshops.text, &setting, |tools, s| tools.set(&s))
-        else {
+        let Some(set) = self.text.get(&frame.workers.text, &spec, |tools, s| tools.set(&s)) else {
             return;
         };
         let plate = self.plate.get_or_insert_with(|| Raster::solid(Colour::hex(colour)));

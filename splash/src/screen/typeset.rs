@@ -7,7 +7,7 @@ use cosmic_text::{
     FontSystem, Metrics, Shaping, SwashCache, Weight, Wrap, fontdb,
 };
 
-use super::ink::rasterise;
+use super::glyph_raster::rasterise;
 use crate::{
     render::{Colour, Layer, Raster, Rect},
     theme::Asset,
@@ -24,7 +24,7 @@ const CACHED_GLYPHS: usize = 2048;
 
 /// A text and how to set it. Lengths are in pixels.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Setting {
+pub struct TextSpec {
     pub text: Arc<str>,
     /// In place of the built-in one.
     pub font: Option<Asset>,
@@ -40,7 +40,7 @@ pub struct Setting {
     pub align: Align,
 }
 
-impl Setting {
+impl TextSpec {
     /// White and centred, with no shadow.
     pub fn plain(text: Arc<str>, size: f32, width: u32, lines: usize) -> Self {
         let (colour, shadow, width) = (Colour::WHITE, Colour::hex(0), width.min(7000) as f32);
@@ -60,13 +60,13 @@ impl Setting {
 }
 
 /// A text that has been set.
-pub struct Lettering {
+pub struct TextRaster {
     pub raster: Raster,
     /// The lines' box within the raster. Shadows and tall glyphs reach past it.
     pub lines: Rect,
 }
 
-impl Lettering {
+impl TextRaster {
     /// With the top left corner of its lines at `x`, `y`.
     pub fn layer(&self, x: i32, y: i32) -> Layer {
         Layer::new(&self.raster, x - self.lines.x, y - self.lines.y)
@@ -83,7 +83,7 @@ pub struct Typesetter {
 }
 
 impl Typesetter {
-    pub fn set(&mut self, setting: &Setting) -> Lettering {
+    pub fn set(&mut self, spec: &TextSpec) -> TextRaster {
         let fonts = self.fonts.get_or_insert_with(|| {
             let mut database = fontdb::Database::new();
             for font in FONTS {
@@ -96,40 +96,40 @@ impl Typesetter {
             )
         });
         if let Some(font) =
-            setting.font.as_ref().filter(|font| self.own.iter().all(|(known, _)| known != *font))
+            spec.font.as_ref().filter(|font| self.own.iter().all(|(known, _)| known != *font))
         {
             let face = font
                 .or_report(|font| font.font(fonts.db_mut()))
                 .and_then(|id| fonts.db().face(id).cloned());
             self.own.push((font.clone(), face));
         }
-        let own = self.own.iter().find(|(known, _)| Some(known) == setting.font.as_ref());
+        let own = self.own.iter().find(|(known, _)| Some(known) == spec.font.as_ref());
         let face = own.and_then(|(_, face)| face.as_ref());
-        let mut buffer = lay_out(fonts, face, setting);
+        let mut buffer = lay_out(fonts, face, spec);
         let lacks_glyph =
             || buffer.layout_runs().flat_map(|run| run.glyphs).any(|glyph| glyph.glyph_id == 0);
         // Listing the system's fonts is slow and takes memory, so it waits until one is needed.
         if !self.has_system_fonts && lacks_glyph() {
             self.has_system_fonts = true;
             fonts.db_mut().load_system_fonts();
-            buffer = lay_out(fonts, face, setting);
+            buffer = lay_out(fonts, face, spec);
         }
         self.glyphs.take_if(|cache| cache.image_cache.len() > CACHED_GLYPHS);
-        rasterise(&buffer, fonts, self.glyphs.get_or_insert_with(SwashCache::new), setting)
+        rasterise(&buffer, fonts, self.glyphs.get_or_insert_with(SwashCache::new), spec)
     }
 }
 
-fn lay_out(fonts: &mut FontSystem, face: Option<&fontdb::FaceInfo>, setting: &Setting) -> Buffer {
-    let size = setting.size.max(1.0);
+fn lay_out(fonts: &mut FontSystem, face: Option<&fontdb::FaceInfo>, spec: &TextSpec) -> Buffer {
+    let size = spec.size.max(1.0);
     let mut buffer = Buffer::new_empty(Metrics::new(size, (size * LINE_HEIGHT).round()));
-    buffer.set_size(Some(setting.width), Some(setting.lines as f32 * buffer.metrics().line_height));
+    buffer.set_size(Some(spec.width), Some(spec.lines as f32 * buffer.metrics().line_height));
     buffer.set_wrap(Wrap::WordOrGlyph);
-    buffer.set_ellipsize(Ellipsize::End(EllipsizeHeightLimit::Lines(setting.lines)));
+    buffer.set_ellipsize(Ellipsize::End(EllipsizeHeightLimit::Lines(spec.lines)));
     // Digits of one width, so that a changing number does not jiggle.
     let mut features = FontFeatures::new();
     features.enable(FeatureTag::new(b"tnum"));
-    let is_number = !setting.text.chars().any(char::is_alphabetic);
-    let attrs = Attrs::new().letter_spacing(setting.spacing).font_features(if is_number {
+    let is_number = !spec.text.chars().any(char::is_alphabetic);
+    let attrs = Attrs::new().letter_spacing(spec.spacing).font_features(if is_number {
         features
     } else {
         FontFeatures::new()
@@ -140,16 +140,15 @@ fn lay_out(fonts: &mut FontSystem, face: Option<&fontdb::FaceInfo>, setting: &Se
             .weight(face.weight)
             .style(face.style)
             .stretch(face.stretch),
-        None => attrs.family(Family::Name(FAMILY)).weight(if setting.bold {
+        None => attrs.family(Family::Name(FAMILY)).weight(if spec.bold {
             Weight::SEMIBOLD
         } else {
             Weight::NORMAL
         }),
     };
-    let flatten =
-        |c: char| if c.is_control() && (c != '\n' || setting.lines == 1) { ' ' } else { c };
-    let text: String = setting.text.trim().chars().map(flatten).collect();
-    buffer.set_text(&text, &attrs, Shaping::Advanced, Some(setting.align));
+    let flatten = |c: char| if c.is_control() && (c != '\n' || spec.lines == 1) { ' ' } else { c };
+    let text: String = spec.text.trim().chars().map(flatten).collect();
+    buffer.set_text(&text, &attrs, Shaping::Advanced, Some(spec.align));
     buffer.shape_until_scroll(fonts, false);
     buffer
 }

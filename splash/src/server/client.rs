@@ -19,7 +19,7 @@ use protocol::{ClientId, Message, Reply, Request, Timing, limits, wire};
 use super::{Command, Timings, teacher::load_name};
 use crate::{
     theme::{Library, Theme},
-    transition::Memory,
+    transition::LoadHistory,
 };
 
 /// Reads are at least this far apart, and of at most 8 KiB. A flood then costs about a tenth of a
@@ -49,7 +49,7 @@ pub struct Styles {
 pub struct Dressing {
     pub theme: Option<Arc<Theme>>,
     /// For if it turns out to be the screen's first transition, and for if it does not.
-    pub memories: [Option<Memory>; 2],
+    pub memories: [Option<LoadHistory>; 2],
 }
 
 pub struct Connection {

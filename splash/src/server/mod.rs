@@ -47,8 +47,8 @@ use vigil::Vigil;
 use crate::{
     Exit,
     desktop::ExitWatch,
-    screen::Show,
-    stage::{Report, Stage},
+    desktop::{RenderLink, WindowReport},
+    screen::Snapshot,
     theme::{Library, Theme},
     transition::{Output, Transitions, View},
 };
@@ -63,7 +63,7 @@ enum Command {
     Several(Vec<Command>),
     /// The client's connection has ended; with a reason, by its own fault.
     Ended(ClientId, Option<String>),
-    Picture(Report),
+    Picture(WindowReport),
     Interrupted,
 }
 
@@ -88,7 +88,7 @@ pub struct Server {
     /// The screen's own theme, and the current transition's.
     default_theme: Arc<Theme>,
     theme: Arc<Theme>,
-    stage: Arc<Stage>,
+    link: Arc<RenderLink>,
     commands: Receiver<Command>,
     /// What is left of the last `Several`. Each has a turn of its own.
     batch: vec::IntoIter<Command>,
@@ -117,12 +117,16 @@ impl Server {
     pub fn new(settings: Settings) -> Self {
         let (sender, commands) = mpsc::channel();
         let mut core = Transitions::new(settings.timing);
-        core.recall(
+        core.set_history(
             settings.timings.as_ref().and_then(|timings| timings.read(load_name(None, true))),
         );
         let reports = sender.clone();
-        let show = Show { above: settings.above, ..Show::new(core.view(), settings.theme.clone()) };
-        let stage = Stage::new(show, move |report| drop(reports.send(Command::Picture(report))));
+        let show = Snapshot {
+            above: settings.above,
+            ..Snapshot::new(core.view(), settings.theme.clone())
+        };
+        let link =
+            RenderLink::new(show, move |report| drop(reports.send(Command::Picture(report))));
         let styles = Styles {
             library: settings.library,
             delay: settings.timing.delay,
@@ -132,7 +136,7 @@ impl Server {
             core,
             default_theme: settings.theme.clone(),
             theme: settings.theme,
-            stage,
+            link,
             commands,
             batch: vec::IntoIter::default(),
             clients: Clients::new(sender.clone(), styles),
@@ -161,8 +165,8 @@ impl Server {
         server
     }
 
-    pub fn stage(&self) -> Arc<Stage> {
-        self.stage.clone()
+    pub fn link(&self) -> Arc<RenderLink> {
+        self.link.clone()
     }
 
     /// What a signal handler calls to have the server stop.
@@ -197,13 +201,13 @@ impl Server {
         let timers = [
             self.core.poll_timeout(),
             self.clients.poll_timeout(),
-            self.aftermath.poll_timeout(self.stage.now()),
+            self.aftermath.poll_timeout(self.link.now()),
         ];
         let deadline = timers.into_iter().flatten().fold(self.vigil.next, Duration::min);
-        let wait = || self.commands.recv_timeout(deadline.saturating_sub(self.stage.now())).ok();
+        let wait = || self.commands.recv_timeout(deadline.saturating_sub(self.link.now())).ok();
         let command = self.batch.next().or_else(wait);
-        let now = self.stage.now();
-        self.core.handle_frame(self.stage.last_frame());
+        let now = self.link.now();
+        self.core.handle_frame(self.link.last_frame());
         self.core.advance(now);
         self.pass_on();
         if let Some(command) = command {
@@ -224,12 +228,12 @@ impl Server {
 
     fn publish(&self) {
         let view = self.core.view();
-        self.stage.publish(Show {
+        self.link.publish(Snapshot {
             failure: self.aftermath.page(),
             silence: self.vigil.told.filter(|_| view.phase.is_up() && !view.ready),
             above: self.above.map(|(_, window)| window),
             extrapolate: self.extrapolate,
-            ..Show::new(view, self.theme.clone())
+            ..Snapshot::new(view, self.theme.clone())
         });
     }
 
@@ -246,21 +250,21 @@ impl Server {
             Command::Several(batch) => self.batch = batch.into_iter(),
             Command::Ended(client, why) => self.disconnect(now, client, why),
             Command::Interrupted => self.stop(now, Exit::Interrupted),
-            Command::Picture(Report::Presented(revision, outcome)) => {
+            Command::Picture(WindowReport::Presented(revision, outcome)) => {
                 if revision == self.core.revision() {
                     outcome.inputs().for_each(|input| self.feed(now, input));
                 }
             }
-            Command::Picture(Report::Stalled { since, length }) => {
+            Command::Picture(WindowReport::Stalled { since, length }) => {
                 self.record(since, || Entry::Stall(length))
             }
-            Command::Picture(Report::Closed) => {
+            Command::Picture(WindowReport::Closed) => {
                 self.abort(now, Abort::Closed);
                 self.aftermath.close();
             }
-            Command::Picture(Report::Dismissed) => self.aftermath.close(),
-            Command::Picture(Report::Placed(placement)) => self.place(Some(placement)),
-            Command::Picture(Report::NoPicture) => {
+            Command::Picture(WindowReport::Dismissed) => self.aftermath.close(),
+            Command::Picture(WindowReport::Placed(placement)) => self.place(Some(placement)),
+            Command::Picture(WindowReport::NoPicture) => {
                 self.lose_picture(now);
                 if self.lifetime.needs_picture() {
                     self.exit = Some(Exit::CouldNotStart);
@@ -278,12 +282,12 @@ impl Server {
         }
         if (self.core.revision(), self.core.driver()) != (revision, driver) {
             let [first, later] = dressing.memories;
-            self.core.recall(if self.is_first() { first } else { later });
+            self.core.set_history(if self.is_first() { first } else { later });
         }
     }
 
     fn is_first(&self) -> bool {
-        self.core.standing().0.0 == 1
+        self.core.phase().0.0 == 1
     }
 
     fn lose_picture(&mut self, now: Duration) {
@@ -323,7 +327,7 @@ impl Server {
             self.part_for(now, id);
         }
         self.above.take_if(|(owner, _)| *owner == id);
-        if self.core.standing().1.is_up() {
+        if self.core.phase().1.is_up() {
             self.aftermath.suspect = gone.exit_watch;
         }
         self.feed(now, Input::Disconnect(id));
@@ -353,7 +357,7 @@ impl Server {
                 self.abort(now, Abort::Lost);
             }
         }
-        Some(match self.core.standing().1 {
+        Some(match self.core.phase().1 {
             Phase::Aborted(Abort::Failed | Abort::Lost) => Exit::Failed,
             Phase::Aborted(_) => Exit::Cancelled,
             _ => Exit::Done,
@@ -367,7 +371,7 @@ impl Server {
     }
 
     fn abort(&mut self, now: Duration, why: Abort) {
-        if self.core.standing().1.is_up() {
+        if self.core.phase().1.is_up() {
             self.feed(now, Input::Abort(why));
         }
     }
@@ -403,8 +407,9 @@ impl Server {
                 );
             }
             Event::Hidden => {
-                if let Some(lesson) = self.core.lesson() {
-                    self.teacher.teach(load_name(self.core.name(), self.is_first()), lesson);
+                if let Some(updated_history) = self.core.updated_history() {
+                    self.teacher
+                        .teach(load_name(self.core.name(), self.is_first()), updated_history);
                 }
             }
             Event::Aborted(Abort::Failed | Abort::Lost) => {
@@ -433,11 +438,11 @@ impl Server {
         let view = self.core.view();
         let fading = matches!(exit, Exit::Cancelled | Exit::Failed);
         let cleared_by =
-            self.stage.now() + FLUSH + if fading { view.timing.fade_out } else { Duration::ZERO };
+            self.link.now() + FLUSH + if fading { view.timing.fade_out } else { Duration::ZERO };
         if let Some(recorder) = self.recorder {
             recorder.close(FLUSH);
         }
         self.teacher.close(FLUSH);
-        self.stage.end(cleared_by);
+        self.link.end(cleared_by);
     }
 }

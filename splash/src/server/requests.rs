@@ -11,7 +11,7 @@ use super::{Server, clients::Role, processes::descends_from};
 
 impl Server {
     pub(super) fn request(&mut self, now: Duration, id: ClientId, request: Request) {
-        let (current, phase) = self.core.standing();
+        let (current, phase) = self.core.phase();
         let Some(client) = self.clients.get_mut(id) else { return };
         match (request, client.role) {
             (Request::Hello { pid, game }, Role::Stranger) => {

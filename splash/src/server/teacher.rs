@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::timings::Timings;
-use crate::transition::Memory;
+use crate::transition::LoadHistory;
 
 /// The name of a load that has none: the start-up is one thing, and later ones another.
 pub fn load_name(name: Option<&str>, is_first: bool) -> &str {
@@ -26,7 +26,7 @@ impl Teacher {
     }
 
     /// Writes on a thread, after whatever is being written still.
-    pub fn teach(&mut self, load: &str, memory: Memory) {
+    pub fn teach(&mut self, load: &str, memory: LoadHistory) {
         let Some(timings) = self.timings.clone() else { return };
         let (earlier, load) = (self.writing.take(), load.to_owned());
         let write = move || {

@@ -9,7 +9,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use crate::transition::Memory;
+use crate::transition::LoadHistory;
 
 const VERSION: u32 = 1;
 /// A hundred milestones with the longest names take less than this.
@@ -21,7 +21,7 @@ const LOADS: usize = 200;
 struct File {
     splash_timing: u32,
     #[serde(flatten)]
-    memory: Memory,
+    memory: LoadHistory,
 }
 
 /// One application's folder.
@@ -44,7 +44,7 @@ impl Timings {
         self.0.join(file_name(load)).with_added_extension("json")
     }
 
-    pub fn read(&self, load: &str) -> Option<Memory> {
+    pub fn read(&self, load: &str) -> Option<LoadHistory> {
         let (path, mut bytes) = (self.path(load), Vec::new());
         fs::File::open(path.is_file().then_some(&path)?)
             .ok()?
@@ -57,7 +57,7 @@ impl Timings {
     }
 
     /// Under another name first, so that a reader, or another instance, never meets half a file.
-    pub fn write(&self, load: &str, memory: Memory) -> io::Result<()> {
+    pub fn write(&self, load: &str, memory: LoadHistory) -> io::Result<()> {
         fs::create_dir_all(&self.0)?;
         let (path, bytes) =
             (self.path(load), serde_json::to_vec_pretty(&File { splash_timing: VERSION, memory })?);

@@ -94,7 +94,7 @@ impl Server {
 
     /// What is being waited for, as the end of a sentence.
     fn awaited(&self) -> String {
-        let next = self.core.standing().1.next_gate();
+        let next = self.core.phase().1.next_gate();
         let holds =
             self.core.holds().filter(|hold| Some(hold.gate) == next && hold.client.is_some());
         let owners: Vec<_> = holds.take(5).map(|hold| hold.owner).collect();

@@ -26,7 +26,7 @@ const LEAST_WEIGHT: f64 = 0.3;
 
 /// What earlier runs of one load took, in seconds from its start.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Memory {
+pub struct LoadHistory {
     /// How many runs it is the average of.
     pub runs: u32,
     /// Until `complete`.
@@ -35,7 +35,7 @@ pub struct Memory {
     pub milestones: BTreeMap<String, f64>,
 }
 
-impl Memory {
+impl LoadHistory {
     /// Whether its times could have been those of a run.
     pub fn is_sound(&self) -> bool {
         (1e-3..1e6).contains(&self.total)
@@ -46,7 +46,7 @@ impl Memory {
 /// One run's milestones, held against the memory of earlier ones.
 #[derive(Debug, Default)]
 pub(super) struct Learner {
-    memory: Option<Memory>,
+    memory: Option<LoadHistory>,
     /// The remembered times, in order.
     ladder: Vec<f64>,
     passed: Vec<(String, f64)>,
@@ -62,7 +62,7 @@ pub(super) struct Learner {
 }
 
 impl Learner {
-    pub fn recall(&mut self, memory: Option<Memory>) {
+    pub fn set_history(&mut self, memory: Option<LoadHistory>) {
         self.ladder = memory
             .iter()
             .flat_map(|memory| memory.milestones.values().map(|time| time.min(memory.total)))
@@ -128,14 +128,14 @@ impl Learner {
     }
 
     /// The memory with this run averaged in, given that it took `total`.
-    pub fn lesson(&self, total: f64) -> Memory {
+    pub fn updated_history(&self, total: f64) -> LoadHistory {
         let old = self.memory.clone().unwrap_or_default();
         let weight = (1.0 / f64::from(old.runs.saturating_add(1))).max(LEAST_WEIGHT);
         let blend = |old: f64, new: f64| ((old + (new - old) * weight) * 1e3).round() / 1e3;
-        let mut memory = Memory {
+        let mut memory = LoadHistory {
             runs: old.runs.saturating_add(1),
             total: blend(old.total, total).max(1e-3),
-            ..Memory::default()
+            ..LoadHistory::default()
         };
         let mut kept = f64::MAX;
         // From the end, so that of a cluster it is the last that stands for it.

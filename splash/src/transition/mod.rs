@@ -17,7 +17,7 @@ use std::{collections::VecDeque, time::Duration};
 pub use bar::{Bar, percent};
 pub use fade::Fade;
 use holds::Holder;
-pub use learning::{Forecast, Memory};
+pub use learning::{Forecast, LoadHistory};
 use protocol::{
     Abort, Begin, ClientId, Event, Gate, Hold, HoldStatus, Message, Phase, Rejection, Reply,
     Timing, TransitionId, limits,
@@ -83,7 +83,7 @@ impl Transitions {
     }
 
     /// The current transition, and where it stands.
-    pub fn standing(&self) -> (TransitionId, Phase) {
+    pub fn phase(&self) -> (TransitionId, Phase) {
         (self.current.id, self.current.phase)
     }
 
@@ -103,14 +103,14 @@ impl Transitions {
     }
 
     /// Gives the current transition what its earlier runs took.
-    pub fn recall(&mut self, memory: Option<Memory>) {
-        self.current.learner.recall(memory);
+    pub fn set_history(&mut self, memory: Option<LoadHistory>) {
+        self.current.learner.set_history(memory);
     }
 
     /// That memory with the current transition averaged in, once it has ended well.
-    pub fn lesson(&self) -> Option<Memory> {
+    pub fn updated_history(&self) -> Option<LoadHistory> {
         let took = self.current.took.filter(|_| self.current.phase == Phase::Hidden)?;
-        Some(self.current.learner.lesson(took))
+        Some(self.current.learner.updated_history(took))
     }
 
     /// The client that drives the current transition, or drove it last.

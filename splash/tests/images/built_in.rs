@@ -65,7 +65,7 @@ fn with_reduced_motion_nothing_moves() {
     for (name, set) in each_theme() {
         let mut set = set.progress(0.5);
         let moving = set.picture(2.0).psnr(&set.picture(2.3));
-        set.moment.reduced_motion = true;
+        set.input.reduced_motion = true;
         // Two seconds apart, so that what pulses in place of moving is as it was.
         assert!(set.picture(3.0) == set.picture(5.0), "{name}");
         assert!(moving.is_finite() || name == "panels", "{name} did not move to begin with");
@@ -81,7 +81,7 @@ fn flashing_share(set: Set) -> f32 {
     let mut pixels = vec![(0.0f32, 0.0f32, Vec::new()); 192 * 108];
     let mut worst = 0;
     for frame in 0..43 * RATE {
-        let (view, seconds) = (&mut set.show.view, frame as f32 / RATE as f32);
+        let (view, seconds) = (&mut set.snapshot.view, frame as f32 / RATE as f32);
         (view.phase, view.cue) = match seconds {
             ..1.0 => (Phase::Appearing, Cue::FadeIn),
             ..42.0 => (Phase::Shown, Cue::Cover),

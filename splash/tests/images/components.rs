@@ -118,10 +118,10 @@ fn panels_meet_carry_what_follows_and_part() {
     let gap = |picture: Picture| {
         (picture.count(|pixel| pixel == BLUE) / 540, picture.count(|pixel| pixel == [255; 3]))
     };
-    set.show.view.phase = Phase::Appearing;
+    set.snapshot.view.phase = Phase::Appearing;
     assert!(matches!(gap(set.picture(0.48)), (460..=500, 0)));
     assert_eq!(gap(set.picture(1.1)), (0, 400));
-    set.show.view.phase = Phase::Leaving;
+    set.snapshot.view.phase = Phase::Leaving;
     assert!(matches!(gap(set.picture(1.83)), (700..=740, 0)));
 }
 

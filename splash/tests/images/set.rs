@@ -6,7 +6,7 @@ use protocol::Phase;
 use splash_screen::{
     Library,
     render::Scene,
-    screen::{Moment, Screen, Show},
+    screen::{FrameInput, Screen, Snapshot},
     theme::Theme,
     transition::{Cue, Transitions, View},
 };
@@ -17,8 +17,8 @@ use crate::picture::{Picture, on_cpu, on_gpu};
 pub const FRAME: Duration = Duration::from_micros(16_667);
 
 pub struct Set {
-    pub show: Show,
-    pub moment: Moment,
+    pub snapshot: Snapshot,
+    pub input: FrameInput,
     screen: Screen,
     _folder: Option<TempDir>,
 }
@@ -31,8 +31,8 @@ impl Set {
         let view =
             View { phase: Phase::Shown, cue: Cue::Cover, ..Transitions::new(theme.timing).view() };
         Self {
-            show: Show::new(view, Arc::new(theme)),
-            moment: Moment::offscreen(Duration::ZERO, FRAME, [960, 540]),
+            snapshot: Snapshot::new(view, Arc::new(theme)),
+            input: FrameInput::offscreen(Duration::ZERO, FRAME, [960, 540]),
             screen: Screen::new(Some("Starfall".into()), false),
             _folder: None,
         }
@@ -52,17 +52,17 @@ impl Set {
     }
 
     pub fn progress(mut self, progress: f32) -> Self {
-        self.show.view.progress = Some(progress);
+        self.snapshot.view.progress = Some(progress);
         self
     }
 
     pub fn status(mut self, status: &str) -> Self {
-        self.show.view.status = status.into();
+        self.snapshot.view.status = status.into();
         self
     }
 
     pub fn size(mut self, size: [u32; 2]) -> Self {
-        self.moment.size = size;
+        self.input.size = size;
         self
     }
 
@@ -70,11 +70,11 @@ impl Set {
     pub fn at(&mut self, seconds: f64) -> &Scene {
         let end = Duration::from_secs_f64(seconds);
         loop {
-            self.screen.advance(&self.show, self.moment);
-            if self.moment.time >= end {
+            self.screen.advance(&self.snapshot, self.input);
+            if self.input.time >= end {
                 return self.screen.scene();
             }
-            self.moment.time = (self.moment.time + FRAME).min(end);
+            self.input.time = (self.input.time + FRAME).min(end);
         }
     }
 

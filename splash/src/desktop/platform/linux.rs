@@ -3,8 +3,8 @@
 mod exits;
 mod front;
 mod gamescope;
-mod lookout;
 mod unix;
+mod window_watcher;
 mod x11;
 
 use std::{
@@ -24,8 +24,8 @@ use interprocess::{
     os::unix::local_socket::ListenerOptionsExt,
 };
 use libc::pid_t;
-pub use lookout::Lookout;
 pub use unix::*;
+pub use window_watcher::WindowWatcher;
 use winit::{
     event_loop::{EventLoop, EventLoopBuilder},
     platform::x11::{EventLoopBuilderExtX11, EventLoopExtX11, WindowAttributesExtX11, WindowType},
@@ -33,10 +33,10 @@ use winit::{
     window::{Window, WindowAttributes},
 };
 
-use super::desk::{Desk, Plain};
+use super::window_system::{Unsupported, WindowSystem};
 use crate::{
+    desktop::{RenderLink, WindowReport},
     notes::note,
-    stage::{Report, Stage},
 };
 
 /// A thread with a slice this short is run soon after it wakes, ahead of those that never sleep.
@@ -47,7 +47,7 @@ const PRIORITY: &str = "Priority";
 const NICE: i32 = -10;
 
 /// Asks for a short slice for this thread and those that it starts.
-pub fn hurry() {
+pub fn raise_priority() {
     let has_slice = set_slice(0) == Some(SLICE.as_nanos() as u64);
     note("Short slice", if has_slice { "yes, 500 µs" } else { "no; it takes Linux 6.12" });
 }
@@ -216,35 +216,35 @@ pub fn window_attributes(attributes: WindowAttributes) -> WindowAttributes {
     attributes.with_name("splash", "splash").with_x11_window_type(vec![kind])
 }
 
-pub fn desk(event_loop: &EventLoop<()>, stage: &Arc<Stage>) -> Box<dyn Desk> {
+pub fn system(event_loop: &EventLoop<()>, link: &Arc<RenderLink>) -> Box<dyn WindowSystem> {
     if !event_loop.is_x11() {
-        return Box::new(Plain("Wayland"));
+        return Box::new(Unsupported("Wayland"));
     }
-    outlive_x_server(stage);
+    outlive_x_server(link);
     match x11::X11::connect() {
         Ok(x11) if loader::steam::is_gamescope() => Box::new(gamescope::Gamescope::new(x11)),
         Ok(x11) => Box::new(x11),
-        Err(_) => Box::new(Plain("X11")),
+        Err(_) => Box::new(Unsupported("X11")),
     }
 }
 
 /// When the X server goes, Xlib exits the process and winit panics even while it unwinds, which
 /// aborts. So whichever notices first stops its thread for good, and the gates go on without it.
-fn outlive_x_server(stage: &Arc<Stage>) {
+fn outlive_x_server(link: &Arc<RenderLink>) {
     type Handler = extern "C" fn(*mut c_void) -> c_int;
-    static STAGE: OnceLock<Arc<Stage>> = OnceLock::new();
+    static STAGE: OnceLock<Arc<RenderLink>> = OnceLock::new();
     extern "C" fn carry_on(_: *mut c_void) -> c_int {
         log::warn!("the display has gone");
-        if let Some(stage) = STAGE.get() {
-            stage.report(Report::NoPicture);
-            stage.clear();
+        if let Some(link) = STAGE.get() {
+            link.report(WindowReport::NoPicture);
+            link.clear();
         }
         loop {
             std::thread::park();
         }
     }
 
-    STAGE.get_or_init(|| stage.clone());
+    STAGE.get_or_init(|| link.clone());
     let earlier = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
         if x11rb::connect(None).is_err() {

@@ -14,11 +14,11 @@ use winit::{
 
 use super::{
     Side,
-    desk::{Desk, Plain},
+    window_system::{Unsupported, WindowSystem},
 };
-use crate::{notes::note, screen::Cause, stage::Stage};
+use crate::{desktop::RenderLink, notes::note, screen::Cause};
 
-pub fn hurry() {
+pub fn raise_priority() {
     // SAFETY: it changes only how this thread is scheduled.
     let error = unsafe {
         libc::pthread_set_qos_class_self_np(libc::qos_class_t::QOS_CLASS_USER_INTERACTIVE, 0)
@@ -84,9 +84,9 @@ impl ExitWatch {
 }
 
 /// Other programs' windows are not looked for here.
-pub struct Lookout;
+pub struct WindowWatcher;
 
-impl Lookout {
+impl WindowWatcher {
     pub fn new() -> Self {
         Self
     }
@@ -100,8 +100,8 @@ impl Lookout {
     }
 }
 
-pub fn desk(_: &EventLoop<()>, _: &Arc<Stage>) -> Box<dyn Desk> {
-    Box::new(Plain("macOS"))
+pub fn system(_: &EventLoop<()>, _: &Arc<RenderLink>) -> Box<dyn WindowSystem> {
+    Box::new(Unsupported("macOS"))
 }
 
 pub fn missing(_: bool) -> Vec<String> {

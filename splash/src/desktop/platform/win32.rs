@@ -19,7 +19,7 @@ use windows_sys::Win32::{
 use winit::window::Window;
 
 use crate::{
-    desktop::{SMALLEST_WINDOW, desk::Desk},
+    desktop::{SMALLEST_WINDOW, window_system::WindowSystem},
     render::Rect,
 };
 
@@ -88,7 +88,7 @@ impl Win32 {
     }
 }
 
-impl Desk for Win32 {
+impl WindowSystem for Win32 {
     fn describe(&self) -> String {
         "Windows".into()
     }
@@ -173,9 +173,9 @@ impl Desk for Win32 {
 }
 
 /// Seeing another program's first window.
-pub struct Lookout;
+pub struct WindowWatcher;
 
-impl Lookout {
+impl WindowWatcher {
     pub fn new() -> Self {
         Self
     }

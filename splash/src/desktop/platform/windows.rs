@@ -32,9 +32,9 @@ use winit::{
     window::{Window, WindowAttributes},
 };
 
-use super::{Side, desk::Desk};
-use crate::{Exit, notes::note, screen::Cause, stage::Stage};
-pub use win32::Lookout;
+use super::{Side, window_system::WindowSystem};
+use crate::{Exit, desktop::RenderLink, notes::note, screen::Cause};
+pub use win32::WindowWatcher;
 pub use wine::rest;
 
 /// Once a swap chain has presented to a window, what GDI draws there is never shown again.
@@ -123,7 +123,7 @@ pub fn has_one_output_pipe() -> bool {
 /// There is no such signal here.
 pub fn hang_up_on_parent() {}
 
-pub fn hurry() {
+pub fn raise_priority() {
     // SAFETY: both take the pseudo-handles of the caller, which are always valid.
     let raised = unsafe {
         SetThreadPriority(GetCurrentThread(), THREAD_PRIORITY_HIGHEST);
@@ -193,7 +193,7 @@ impl ExitWatch {
     }
 }
 
-pub fn desk(_: &EventLoop<()>, _: &Arc<Stage>) -> Box<dyn Desk> {
+pub fn system(_: &EventLoop<()>, _: &Arc<RenderLink>) -> Box<dyn WindowSystem> {
     Box::new(win32::Win32::default())
 }
 

@@ -25,7 +25,7 @@ use x11rb::{
     wrapper::ConnectionExt as _,
 };
 
-use crate::{desktop::desk::Desk, render::Rect};
+use crate::{desktop::window_system::WindowSystem, render::Rect};
 
 /// A window manager links a transient only to a window that it has seen. So between attaching a
 /// hidden window and its appearing, the screen is above all others, for at most this long.
@@ -75,7 +75,7 @@ impl X11 {
             (Atoms::new(&x)?, x.intern_atom(false, format!("_NET_WM_CM_S{screen}").as_bytes())?);
         let (atoms, compositor_selection) = (atoms.reply()?, selection.reply()?.atom);
         let root = x.setup().roots[screen].root;
-        let mut desk = Self {
+        let mut system = Self {
             x,
             root,
             atoms,
@@ -84,8 +84,8 @@ impl X11 {
             has_compositor: false,
             own: Own::default(),
         };
-        desk.look_around()?;
-        Ok(desk)
+        system.look_around()?;
+        Ok(system)
     }
 
     fn look_around(&mut self) -> Done {
@@ -243,7 +243,7 @@ fn id_of(game: GameWindow) -> Option<u32> {
     game.0.try_into().ok()
 }
 
-impl Desk for X11 {
+impl WindowSystem for X11 {
     fn describe(&self) -> String {
         let has = |has| if has { "a" } else { "no" };
         format!(
@@ -272,31 +272,31 @@ impl Desk for X11 {
             takes_keyboard: first && above.is_none(),
             ..Own::default()
         };
-        self.attempt(|desk| {
+        self.attempt(|system| {
             if !first {
-                desk.look_around()?;
+                system.look_around()?;
             }
-            if !desk.own.takes_keyboard {
-                let time = desk.atoms._NET_WM_USER_TIME;
-                desk.x.change_property32(
+            if !system.own.takes_keyboard {
+                let time = system.atoms._NET_WM_USER_TIME;
+                system.x.change_property32(
                     PropMode::REPLACE,
-                    desk.own.id,
+                    system.own.id,
                     time,
                     AtomEnum::CARDINAL,
                     &[0],
                 )?;
             }
-            if desk.has_compositor {
-                desk.set_opacity(0.0);
+            if system.has_compositor {
+                system.set_opacity(0.0);
             }
-            desk.change_game(above.and_then(id_of))
+            system.change_game(above.and_then(id_of))
         });
     }
 
     fn is_showing(&mut self) -> bool {
         if !self.own.showing {
             self.own.showing =
-                !self.has_manager || self.attempt(|desk| desk.is_viewable(desk.own.id));
+                !self.has_manager || self.attempt(|system| system.is_viewable(system.own.id));
             // The game's window may have come up over it before the two were linked.
             if self.own.showing && self.has_manager && self.own.game.is_some() {
                 self.attempt(Self::link);
@@ -308,7 +308,7 @@ impl Desk for X11 {
             && self.is_viewable(self.own.id).unwrap_or(false)
         {
             self.own.takes_keyboard = false;
-            self.attempt(|desk| desk.pass_keyboard(None, desk.own.id));
+            self.attempt(|system| system.pass_keyboard(None, system.own.id));
         }
         self.own.showing
     }
@@ -324,11 +324,11 @@ impl Desk for X11 {
     fn set_opacity(&mut self, opacity: f32) {
         let value = (f64::from(opacity) * f64::from(u32::MAX)) as u32;
         if self.own.opacity.replace(value) != Some(value) {
-            self.attempt(|desk| {
-                let property = desk.atoms._NET_WM_WINDOW_OPACITY;
-                desk.x.change_property32(
+            self.attempt(|system| {
+                let property = system.atoms._NET_WM_WINDOW_OPACITY;
+                system.x.change_property32(
                     PropMode::REPLACE,
-                    desk.own.id,
+                    system.own.id,
                     property,
                     AtomEnum::CARDINAL,
                     &[value],
@@ -339,24 +339,24 @@ impl Desk for X11 {
     }
 
     fn follow(&mut self, game: Option<GameWindow>) -> Option<Rect> {
-        self.attempt(|desk| desk.keep_up(game.and_then(id_of)))
+        self.attempt(|system| system.keep_up(game.and_then(id_of)))
     }
 
     fn want_keys(&mut self, wanted: bool) {
         if std::mem::replace(&mut self.own.wants_keys, wanted) != wanted {
-            self.attempt(|desk| desk.settle_keyboard());
+            self.attempt(|system| system.settle_keyboard());
         }
     }
 
     fn leave(&mut self) {
         if let Some(game) = self.own.game {
-            self.attempt(|desk| {
-                desk.pass_keyboard(Some(desk.own.id), game)?;
-                desk.x.change_window_attributes(
+            self.attempt(|system| {
+                system.pass_keyboard(Some(system.own.id), game)?;
+                system.x.change_window_attributes(
                     game,
                     &ChangeWindowAttributesAux::new().event_mask(EventMask::NO_EVENT),
                 )?;
-                Ok(desk.x.sync()?)
+                Ok(system.x.sync()?)
             });
         }
         self.own = Own::default();

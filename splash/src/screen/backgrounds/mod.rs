@@ -5,7 +5,7 @@ mod tunnel;
 
 use std::sync::Arc;
 
-use super::{Component, Frame, Maker, components::Paint, maker, workshop::Later};
+use super::{Component, Frame, Maker, components::Paint, maker, worker::Deferred};
 use crate::{
     render::{Background, Colour, Layer, Raster, Rect, Shader, Shading},
     theme::{Asset, Kind, Table},
@@ -42,11 +42,11 @@ fn read_among(table: &mut Table<'_>, kinds: &[(&str, Reader)]) -> Maker {
 #[derive(Clone)]
 struct Wash {
     paint: Paint,
-    raster: Later<(Paint, [u32; 2]), Raster>,
+    raster: Deferred<(Paint, [u32; 2]), Raster>,
 }
 
 fn wash(table: &mut Table<'_>) -> Maker {
-    maker(Wash { paint: Paint::read(table, Colour::BLACK), raster: Later::default() })
+    maker(Wash { paint: Paint::read(table, Colour::BLACK), raster: Deferred::default() })
 }
 
 impl Component for Wash {
@@ -55,7 +55,7 @@ impl Component for Wash {
         let key = (self.paint.clone(), frame.size());
         let paint = |_: &mut (), (paint, size): (Paint, _)| paint.raster(size, 0.0);
         if self.paint.colours.len() > 1
-            && let Some(raster) = self.raster.get(&frame.workshops.files, &key, paint)
+            && let Some(raster) = self.raster.get(&frame.workers.files, &key, paint)
         {
             frame.draw(Layer::filling(raster, Rect::of_size(frame.size())));
         }
@@ -65,7 +65,7 @@ impl Component for Wash {
 /// The user's own shader, over the background that stands in until and unless a GPU draws it.
 struct Shaded {
     file: Option<Asset>,
-    shader: Later<Asset, Option<Arc<Shader>>>,
+    shader: Deferred<Asset, Option<Arc<Shader>>>,
     fallback: Box<dyn Component>,
 }
 
@@ -78,7 +78,7 @@ fn shader(table: &mut Table<'_>) -> Maker {
     }
     let fallback = table.table("fallback", |table| read_among(table, &KINDS[..KINDS.len() - 1]));
     Arc::new(move || {
-        Box::new(Shaded { file: file.clone(), shader: Later::default(), fallback: fallback() })
+        Box::new(Shaded { file: file.clone(), shader: Deferred::default(), fallback: fallback() })
     })
 }
 
@@ -86,10 +86,8 @@ impl Component for Shaded {
     fn frame(&mut self, frame: &mut Frame<'_>) {
         self.fallback.frame(frame);
         let compile = |_: &mut (), file: Asset| file.or_report(Asset::shader).map(Arc::new);
-        if let Some(Some(shader)) = self
-            .file
-            .as_ref()
-            .and_then(|file| self.shader.get(&frame.workshops.files, file, compile))
+        if let Some(Some(shader)) =
+            self.file.as_ref().and_then(|file| self.shader.get(&frame.workers.files, file, compile))
         {
             let (progress, hides) = (frame.progress().unwrap_or(0.0), frame.scene.layers.len());
             frame.scene.shading = Some(Shading { shader: shader.clone(), progress, hides });

@@ -7,7 +7,7 @@ use crate::{
     screen::{
         Component, Curve, Frame,
         images::{self, Fit, Fitting},
-        workshop::Later,
+        worker::Deferred,
     },
     theme::{Asset, Kind, Table},
 };
@@ -26,7 +26,7 @@ pub struct Slides {
     shown: Option<Slide>,
     /// The one that is fading in over it, and how far it has got.
     arriving: Option<(Slide, f32)>,
-    next: Later<Fitting, Slide>,
+    next: Deferred<Fitting, Slide>,
 }
 
 #[derive(Clone)]
@@ -51,7 +51,7 @@ impl Slides {
             cross_fade: table.number("cross_fade", 0.0..=60.0, 1.0),
             shown: None,
             arriving: None,
-            next: Later::default(),
+            next: Deferred::default(),
         }
     }
 
@@ -73,7 +73,7 @@ impl Slides {
                 fitting,
             }
         };
-        let next = self.next.get(&frame.workshops.files, &wanted, load);
+        let next = self.next.get(&frame.workers.files, &wanted, load);
         match next.filter(|next| !is_showing && next.fitting == wanted) {
             Some(next @ Slide { raster: Some(_), .. }) => self.arriving = Some((next.clone(), 0.0)),
             Some(_) => {

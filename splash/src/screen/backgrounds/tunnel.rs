@@ -6,7 +6,7 @@ use shaders::Tunnel;
 
 use crate::{
     render::{Background, Colour},
-    screen::{Component, Frame, images, workshop::Later},
+    screen::{Component, Frame, images, worker::Deferred},
     theme::{Asset, Kind, Table, Value},
 };
 
@@ -15,7 +15,7 @@ pub struct Tube {
     /// With the built-in textures, which stand in until the theme's own are loaded.
     plain: Arc<Tunnel>,
     textures: [Option<Asset>; 5],
-    textured: Later<[Option<Asset>; 5], Arc<Tunnel>>,
+    textured: Deferred<[Option<Asset>; 5], Arc<Tunnel>>,
 }
 
 impl Tube {
@@ -49,7 +49,7 @@ impl Tube {
         };
         let textures =
             ["main", "second", "ring", "edge", "plasma"].map(|key| table.asset(key, Kind::Image));
-        Self { plain: Arc::new(tunnel), textures, textured: Later::default() }
+        Self { plain: Arc::new(tunnel), textures, textured: Deferred::default() }
     }
 }
 
@@ -80,7 +80,7 @@ impl Component for Tube {
         };
         let has_textures = self.textures.iter().any(Option::is_some);
         let textured = has_textures
-            .then(|| self.textured.get(&frame.workshops.files, &self.textures, load))
+            .then(|| self.textured.get(&frame.workers.files, &self.textures, load))
             .flatten();
         frame.scene.background = Background::Tunnel(textured.unwrap_or(&self.plain).clone());
     }

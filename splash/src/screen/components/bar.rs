@@ -7,7 +7,7 @@ use crate::{
     screen::{
         Component, Curve, Frame, Place,
         place::{Length, Size},
-        workshop::Later,
+        worker::Deferred,
     },
     theme::{Table, Value},
 };
@@ -24,7 +24,7 @@ pub struct Bar {
     glow: f32,
     rounded: bool,
     leftward: bool,
-    rasters: Later<Look, Rasters>,
+    rasters: Deferred<Look, Rasters>,
 }
 
 /// All that a bar's rasters depend on. Lengths are in pixels.
@@ -58,7 +58,7 @@ impl Bar {
             leftward: table
                 .choice("direction", &[("right", false), ("left", true)])
                 .unwrap_or(false),
-            rasters: Later::default(),
+            rasters: Deferred::default(),
         }
     }
 }
@@ -73,7 +73,7 @@ impl Component for Bar {
             rounded: self.rounded,
             leftward: self.leftward,
         };
-        let Some(rasters) = self.rasters.get(&frame.workshops.shapes, &look, Rasters::new) else {
+        let Some(rasters) = self.rasters.get(&frame.workers.shapes, &look, Rasters::new) else {
             return;
         };
         let Look { size: [width, height], glow, .. } = rasters.look;

@@ -6,7 +6,7 @@ use crate::{
         Component, Frame, Place,
         images::{self, Fit, Fitting},
         place::{Length, Size},
-        workshop::Later,
+        worker::Deferred,
     },
     theme::{Asset, Kind, Table},
 };
@@ -27,7 +27,7 @@ pub struct Image {
     fit: Fit,
     /// For one that fills: which way, and the opacity of the part that is still empty.
     fill: Option<(Direction, f32)>,
-    raster: Later<Fitting, Option<Raster>>,
+    raster: Deferred<Fitting, Option<Raster>>,
 }
 
 impl Image {
@@ -53,7 +53,7 @@ impl Image {
                     table.number("empty", 0.0..=1.0, 0.2),
                 )
             }),
-            raster: Later::default(),
+            raster: Deferred::default(),
         }
     }
 }
@@ -62,7 +62,7 @@ impl Component for Image {
     fn frame(&mut self, frame: &mut Frame<'_>) {
         let Some(asset) = self.asset.clone() else { return };
         let fitting = Fitting { asset, fit: self.fit, size: self.size.pixels(frame) };
-        let Some(Some(raster)) = self.raster.get(&frame.workshops.files, &fitting, images::fitted)
+        let Some(Some(raster)) = self.raster.get(&frame.workers.files, &fitting, images::fitted)
         else {
             return;
         };

@@ -10,7 +10,7 @@ use crate::{
     screen::{
         Component, Curve, Frame, Hold, Maker,
         images::{self, Fit, Fitting},
-        workshop::Later,
+        worker::Deferred,
     },
     theme::{Asset, Kind, Table},
 };
@@ -36,8 +36,8 @@ struct Panels {
     position: f32,
     meeting: Option<Hold>,
     parting: Option<Hold>,
-    painted: Later<(Paint, [u32; 2]), Raster>,
-    image: Later<Fitting, Option<Raster>>,
+    painted: Deferred<(Paint, [u32; 2]), Raster>,
+    image: Deferred<Fitting, Option<Raster>>,
     plain: Raster,
 }
 
@@ -98,10 +98,10 @@ impl Component for Panels {
         let paint = |_: &mut (), (paint, size): (Paint, _)| paint.raster(size, 0.0);
         let fitting = style.image.clone().map(|asset| Fitting { asset, fit: Fit::Cover, size });
         let image = fitting.and_then(|fitting| {
-            self.image.get(&frame.workshops.files, &fitting, images::fitted)?.as_ref()
+            self.image.get(&frame.workers.files, &fitting, images::fitted)?.as_ref()
         });
         let face = image
-            .or_else(|| self.painted.get(&frame.workshops.files, &key, paint))
+            .or_else(|| self.painted.get(&frame.workers.files, &key, paint))
             .unwrap_or(&self.plain);
 
         let met = style.curve.at(self.position);

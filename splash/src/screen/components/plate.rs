@@ -7,7 +7,7 @@ use crate::{
     screen::{
         Component, Frame, Place,
         place::{Length, Size},
-        workshop::Later,
+        worker::Deferred,
     },
     theme::{Table, Value},
 };
@@ -76,7 +76,7 @@ pub struct Plate {
     size: Size,
     paint: Paint,
     radius: f32,
-    raster: Later<(Paint, [u32; 2], f32), Raster>,
+    raster: Deferred<(Paint, [u32; 2], f32), Raster>,
 }
 
 impl Plate {
@@ -86,7 +86,7 @@ impl Plate {
             size: Size::read(table, [Length::WHOLE; 2]),
             paint: Paint::read(table, Colour::hex(0x000000A0)),
             radius: table.number("radius", 0.0..=500.0, 0.0),
-            raster: Later::default(),
+            raster: Deferred::default(),
         }
     }
 }
@@ -95,7 +95,7 @@ impl Component for Plate {
     fn frame(&mut self, frame: &mut Frame<'_>) {
         let key = (self.paint.clone(), self.size.pixels(frame), self.radius * frame.unit());
         let paint = |_: &mut (), (paint, size, radius): (Paint, _, _)| paint.raster(size, radius);
-        if let Some(raster) = self.raster.get(&frame.workshops.shapes, &key, paint) {
+        if let Some(raster) = self.raster.get(&frame.workers.shapes, &key, paint) {
             frame.draw(Layer::filling(raster, self.place.rect(frame, key.1)));
         }
     }

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use crate::{
     render::{Colour, Layer, Raster},
-    screen::{Component, Frame, Place, workshop::Later},
+    screen::{Component, Frame, Place, worker::Deferred},
     theme::Table,
 };
 
@@ -18,9 +18,9 @@ pub struct Ring {
     /// Turns a second, while it spins.
     speed: f32,
     measures: bool,
-    track_raster: Later<Arc, Raster>,
-    arc_raster: Later<Arc, Raster>,
-    comet_raster: Later<Arc, Raster>,
+    track_raster: Deferred<Arc, Raster>,
+    arc_raster: Deferred<Arc, Raster>,
+    comet_raster: Deferred<Arc, Raster>,
 }
 
 /// Part of a ring, clockwise from the top, with round ends. Lengths are in pixels.
@@ -44,9 +44,9 @@ impl Ring {
             track: table.colour("track", Colour::hex(if measures { 0xFFFFFF2E } else { 0 })),
             speed: table.number("speed", -3.0..=3.0, 0.9),
             measures,
-            track_raster: Later::default(),
-            arc_raster: Later::default(),
-            comet_raster: Later::default(),
+            track_raster: Deferred::default(),
+            arc_raster: Deferred::default(),
+            comet_raster: Deferred::default(),
         }
     }
 }
@@ -57,11 +57,11 @@ impl Component for Ring {
         let thickness = (self.thickness * frame.unit()).min(diameter as f32 / 2.0);
         let arc = Arc { diameter, thickness, colour: self.colour, turns: 1.0, tail: false };
         let draw = |frame: &mut Frame<'_>,
-                    later: &mut Later<Arc, Raster>,
+                    deferred: &mut Deferred<Arc, Raster>,
                     arc: Arc,
                     turns: f32,
                     opacity: f32| {
-            if let Some(raster) = later.get(&frame.workshops.shapes, &arc, paint) {
+            if let Some(raster) = deferred.get(&frame.workers.shapes, &arc, paint) {
                 let rect = self.place.rect(frame, raster.size().map(|side| side - 2)).grown(1);
                 frame.draw(Layer::new(raster, rect.x, rect.y).rotate(TAU * turns).opacity(opacity));
             }

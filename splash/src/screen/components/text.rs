@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::{
-    screen::{Component, Curve, Frame, Label, template::Template, workshop::Later},
+    screen::{Component, Curve, Frame, Label, template::Template, worker::Deferred},
     theme::{Asset, Kind, Table},
 };
 
@@ -49,7 +49,7 @@ impl Component for Text {
 pub struct Tips {
     listed: Arc<[Arc<str>]>,
     file: Option<Asset>,
-    filed: Later<Asset, Vec<Arc<str>>>,
+    filed: Deferred<Asset, Vec<Arc<str>>>,
     interval: f64,
     /// When the first tip of this transition was due.
     since: f64,
@@ -66,7 +66,7 @@ impl Tips {
         Self {
             listed: listed.unwrap_or_default().into(),
             file,
-            filed: Later::default(),
+            filed: Deferred::default(),
             interval: table.number("interval", 1.0..=600.0, 6.0).into(),
             since: 0.0,
             label: Label::read_with(table, 3),
@@ -81,7 +81,7 @@ impl Component for Tips {
         }
         let read = |_: &mut (), file: Asset| file.or_report(Asset::lines).unwrap_or_default();
         let filed =
-            self.file.as_ref().and_then(|file| self.filed.get(&frame.workshops.files, file, read));
+            self.file.as_ref().and_then(|file| self.filed.get(&frame.workers.files, file, read));
         let filed = filed.map_or(&[][..], Vec::as_slice);
         let (count, age) = (self.listed.len() + filed.len(), frame.time() - self.since);
         // Each transition starts a tip further on, so that short loads do not all show the first.

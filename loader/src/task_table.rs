@@ -78,7 +78,7 @@ impl Node {
 }
 
 #[derive(Default)]
-pub struct TaskBook {
+pub struct TaskTable {
     /// Alive, and not yet reported.
     fresh: BTreeMap<u64, Arc<Node>>,
     /// Alive, each with its last report.
@@ -92,7 +92,7 @@ pub struct TaskBook {
     cursor: u64,
 }
 
-impl TaskBook {
+impl TaskTable {
     pub fn add(&mut self, parent: Option<&Node>, name: &str) -> Arc<Node> {
         static IDS: AtomicU64 = AtomicU64::new(1);
         let node = Arc::new(Node {
@@ -183,18 +183,18 @@ mod tests {
 
     #[test]
     fn short_tasks_that_nothing_collects_take_no_more_room_and_keep_their_weight() {
-        let mut book = TaskBook::default();
+        let mut table = TaskTable::default();
         for _ in 0..100_000 {
-            let parent = book.add(None, "level");
-            let child = book.add(Some(&parent), "file");
-            book.finish(&child);
-            book.finish(&parent);
+            let parent = table.add(None, "level");
+            let child = table.add(Some(&parent), "file");
+            table.finish(&child);
+            table.finish(&parent);
         }
         assert_eq!(
-            (book.fresh.len(), book.finished.len(), book.unlisted.len()),
+            (table.fresh.len(), table.finished.len(), table.unlisted.len()),
             (0, LISTED_SHORT, 1)
         );
-        let whole = book
+        let whole = table
             .collect()
             .into_iter()
             .filter(|(_, report)| report.parent.is_none() && report.state == TaskState::Finished);

@@ -9,13 +9,13 @@ use std::{
     time::{Duration, Instant},
 };
 
-use crate::screen::{Outcome, Show};
+use crate::screen::{FrameOutcome, Snapshot};
 
 /// What the picture tells the gates.
 #[derive(Debug)]
-pub enum Report {
+pub enum WindowReport {
     /// What came of a frame that showed this revision of the view.
-    Presented(u64, Outcome),
+    Presented(u64, FrameOutcome),
     /// There was no frame from `since` for `length`.
     Stalled {
         since: Duration,
@@ -30,22 +30,25 @@ pub enum Report {
     NoPicture,
 }
 
-pub struct Stage {
+pub struct RenderLink {
     started: Instant,
-    show: Mutex<Show>,
+    snapshot: Mutex<Snapshot>,
     /// In microseconds. Not a report, so that a frame wakes no other thread.
     last_frame: AtomicU64,
     ending: AtomicBool,
     cleared: AtomicBool,
     wake: Mutex<Option<Box<dyn Fn() + Send>>>,
-    report: Box<dyn Fn(Report) + Send + Sync>,
+    report: Box<dyn Fn(WindowReport) + Send + Sync>,
 }
 
-impl Stage {
-    pub fn new(show: Show, report: impl Fn(Report) + Send + Sync + 'static) -> Arc<Self> {
+impl RenderLink {
+    pub fn new(
+        snapshot: Snapshot,
+        report: impl Fn(WindowReport) + Send + Sync + 'static,
+    ) -> Arc<Self> {
         Arc::new(Self {
             started: Instant::now(),
-            show: Mutex::new(show),
+            snapshot: Mutex::new(snapshot),
             last_frame: AtomicU64::new(0),
             ending: AtomicBool::new(false),
             cleared: AtomicBool::new(false),
@@ -64,27 +67,33 @@ impl Stage {
         self.started + time
     }
 
-    pub fn publish(&self, show: Show) {
-        let key = |show: &Show| {
-            (show.view.revision, show.view.phase, show.view.cue, show.above, show.failure.is_some())
+    pub fn publish(&self, snapshot: Snapshot) {
+        let key = |snapshot: &Snapshot| {
+            (
+                snapshot.view.revision,
+                snapshot.view.phase,
+                snapshot.view.cue,
+                snapshot.above,
+                snapshot.failure.is_some(),
+            )
         };
-        let new = key(&show);
-        let old = std::mem::replace(&mut *crate::lock(&self.show), show);
+        let new = key(&snapshot);
+        let old = std::mem::replace(&mut *crate::lock(&self.snapshot), snapshot);
         if key(&old) != new {
             self.wake();
         }
     }
 
-    /// Brings `show` up to date, unless a new one is being published, in which case it stays a
+    /// Brings `snapshot` up to date, unless a new one is being published, in which case it stays a
     /// frame old.
-    pub fn refresh(&self, show: &mut Show) {
-        if let Ok(latest) = self.show.try_lock() {
-            show.clone_from(&latest);
+    pub fn refresh(&self, snapshot: &mut Snapshot) {
+        if let Ok(latest) = self.snapshot.try_lock() {
+            snapshot.clone_from(&latest);
         }
     }
 
-    pub fn show(&self) -> Show {
-        crate::lock(&self.show).clone()
+    pub fn snapshot(&self) -> Snapshot {
+        crate::lock(&self.snapshot).clone()
     }
 
     /// Tells the picture that the process is about to exit, and gives it until `deadline` to leave.
@@ -116,7 +125,7 @@ impl Stage {
         }
     }
 
-    pub fn report(&self, report: Report) {
+    pub fn report(&self, report: WindowReport) {
         (self.report)(report);
     }
 

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::{
-    Curve, Frame, Show,
-    typeset::{Lettering, Setting},
-    workshop::Later,
+    Curve, Frame, Snapshot,
+    typeset::{TextRaster, TextSpec},
+    worker::Deferred,
 };
 use crate::{
     render::{Colour, Layer, Raster, Rect},
@@ -59,19 +59,19 @@ const STYLES: [(f32, u32, usize, f32); 5] = [
 ];
 
 #[derive(Default)]
-pub struct Page {
+pub struct FailurePage {
     /// It stays after being dismissed, so that the page is what fades out.
     failure: Option<Arc<Failure>>,
     words: Option<([Arc<str>; 5], Arc<str>)>,
     presence: f32,
-    paragraphs: [Later<Setting, Lettering>; 5],
+    paragraphs: [Deferred<TextSpec, TextRaster>; 5],
     shade: Option<Raster>,
 }
 
-impl Page {
-    pub fn follow(&mut self, show: &Show, fresh: bool) {
-        if (fresh || show.failure.is_some()) && self.failure != show.failure {
-            (self.failure, self.words) = (show.failure.clone(), None);
+impl FailurePage {
+    pub fn follow(&mut self, snapshot: &Snapshot, fresh: bool) {
+        if (fresh || snapshot.failure.is_some()) && self.failure != snapshot.failure {
+            (self.failure, self.words) = (snapshot.failure.clone(), None);
         }
         if self.failure.is_none() {
             self.presence = 0.0;
@@ -100,31 +100,30 @@ impl Page {
         frame.prompt = Some(spoken.clone());
         let ([width, height], unit) = (frame.size(), frame.unit());
         let mut set = Vec::new();
-        for ((later, text), (size, colour, lines, gap)) in
+        for ((deferred, text), (size, colour, lines, gap)) in
             self.paragraphs.iter_mut().zip(&*words).zip(STYLES)
         {
             let (bold, [regular, bold_font]) = (size > 20.0, &frame.theme.fonts);
             let font = bold_font.clone().filter(|_| bold).or_else(|| regular.clone());
-            let plain = Setting::plain(
+            let plain = TextSpec::plain(
                 text.clone(),
                 size * unit,
                 (width * 9 / 10).min((720.0 * unit) as u32),
                 lines,
             );
-            let setting = Setting { font, bold, colour: Colour::hex(colour), ..plain };
-            let lettering = later.get(&frame.workshops.text, &setting, |tools, s| tools.set(&s));
+            let spec = TextSpec { font, bold, colour: Colour::hex(colour), ..plain };
+            let set_text = deferred.get(&frame.workers.text, &spec, |tools, s| tools.set(&s));
             set.extend(
-                lettering
+                set_text
                     .filter(|_| !text.is_empty())
-                    .map(|lettering| (lettering, (gap * unit) as i32)),
+                    .map(|set_text| (set_text, (gap * unit) as i32)),
             );
         }
-        let total: i32 =
-            set.iter().map(|(lettering, gap)| gap + lettering.lines.height as i32).sum();
+        let total: i32 = set.iter().map(|(set_text, gap)| gap + set_text.lines.height as i32).sum();
         let mut y = ((height as i32 - total) / 2).max(0);
-        for (lettering, gap) in set {
-            frame.draw(lettering.layer((width as i32 - lettering.lines.width as i32) / 2, y + gap));
-            y += gap + lettering.lines.height as i32;
+        for (set_text, gap) in set {
+            frame.draw(set_text.layer((width as i32 - set_text.lines.width as i32) / 2, y + gap));
+            y += gap + set_text.lines.height as i32;
         }
     }
 }

@@ -4,7 +4,7 @@ use cosmic_text::{Buffer, FontSystem, SwashCache, SwashContent, SwashImage};
 use fearless_simd::{Level, dispatch, f32x16, i32x16, prelude::*, u32x16};
 use shaders::cpu::lanes::update;
 
-use super::typeset::{Lettering, Setting};
+use super::typeset::{TextRaster, TextSpec};
 use crate::render::{
     Colour, Raster, Rect,
     blend::{Gain, Pixels, weigh},
@@ -14,17 +14,17 @@ pub fn rasterise(
     buffer: &Buffer,
     fonts: &mut FontSystem,
     cache: &mut SwashCache,
-    setting: &Setting,
-) -> Lettering {
-    let runs = || buffer.layout_runs().take(setting.lines);
+    spec: &TextSpec,
+) -> TextRaster {
+    let runs = || buffer.layout_runs().take(spec.lines);
     let glyphs = || runs().flat_map(|run| run.glyphs);
     let left = glyphs().map(|glyph| glyph.x).reduce(f32::min).unwrap_or(0.0);
     let right = glyphs().map(|glyph| glyph.x + glyph.w).fold(left, f32::max);
     let bottom = runs().map(|run| run.line_top + run.line_height).fold(0.0, f32::max);
 
-    let blur = ((setting.size / 9.0).ceil() as usize).min(8);
-    let margin = 2 * blur as u32 + (setting.size / 4.0) as u32;
-    let size = [(right - left).min(setting.width).ceil() as u32, (bottom as u32).min(7000)];
+    let blur = ((spec.size / 9.0).ceil() as usize).min(8);
+    let margin = 2 * blur as u32 + (spec.size / 4.0) as u32;
+    let size = [(right - left).min(spec.width).ceil() as u32, (bottom as u32).min(7000)];
     let lines = Rect { x: margin as i32, y: margin as i32, ..Rect::of_size(size) };
     let whole = lines.grown(margin);
     let mut pixels = vec![0; (whole.width * whole.height) as usize];
@@ -33,14 +33,14 @@ pub fn rasterise(
             let glyph =
                 glyph.physical((margin as f32 - left, margin as f32 + run.line_y.round()), 1.0);
             if let Some(image) = cache.get_image(fonts, glyph.cache_key) {
-                stamp(image, [glyph.x, glyph.y], setting.colour, whole, &mut pixels);
+                stamp(image, [glyph.x, glyph.y], spec.colour, whole, &mut pixels);
             }
         }
     }
-    if setting.shadow.0[3] > 0.0 {
-        dispatch!(Level::new(), simd => cast_shadow(simd, &mut pixels, whole.width as usize, blur, setting.shadow));
+    if spec.shadow.0[3] > 0.0 {
+        dispatch!(Level::new(), simd => cast_shadow(simd, &mut pixels, whole.width as usize, blur, spec.shadow));
     }
-    Lettering { raster: Raster::from_packed(whole.width, pixels.into()), lines }
+    TextRaster { raster: Raster::from_packed(whole.width, pixels.into()), lines }
 }
 
 /// `pixel` by a coverage from 0 to 255.

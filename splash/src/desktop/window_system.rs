@@ -6,7 +6,7 @@ use winit::window::Window;
 
 use crate::render::Rect;
 
-pub trait Desk {
+pub trait WindowSystem {
     /// For `splash doctor`.
     fn describe(&self) -> String;
 
@@ -68,9 +68,9 @@ pub trait Desk {
 
 /// A window system that allows none of it, by its name.
 #[cfg_attr(windows, expect(dead_code, reason = "Windows allows all of it"))]
-pub struct Plain(pub &'static str);
+pub struct Unsupported(pub &'static str);
 
-impl Desk for Plain {
+impl WindowSystem for Unsupported {
     fn describe(&self) -> String {
         self.0.into()
     }

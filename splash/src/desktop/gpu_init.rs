@@ -24,20 +24,20 @@ use crate::{
 type SurfaceResult = Result<Surface<'static>, wgpu::CreateSurfaceError>;
 
 /// What the worker tells the main thread.
-enum Step {
+enum InitStep {
     /// Only the main thread may make a surface.
     NeedsSurface(Instance, Sender<SurfaceResult>),
     Ready(Box<GpuSurface>),
 }
 
-pub enum Handover {
+pub enum GpuInit {
     Waiting(Renderer, OwnedDisplayHandle),
     Working(Worker),
 }
 
-pub struct Worker(Receiver<Step>);
+pub struct Worker(Receiver<InitStep>);
 
-impl Handover {
+impl GpuInit {
     /// `None` if the CPU is to stay.
     pub fn new(renderer: Renderer, display: OwnedDisplayHandle) -> Option<Self> {
         matches!(renderer, Renderer::Auto | Renderer::Gpu)
@@ -57,11 +57,11 @@ impl Handover {
                 None
             }
             Self::Working(Worker(steps)) => match steps.try_recv() {
-                Ok(Step::NeedsSurface(instance, reply)) => {
+                Ok(InitStep::NeedsSurface(instance, reply)) => {
                     let _ = reply.send(instance.create_surface(window.clone()));
                     None
                 }
-                Ok(Step::Ready(surface)) => Some(Some(*surface)),
+                Ok(InitStep::Ready(surface)) => Some(Some(*surface)),
                 Err(TryRecvError::Empty) => None,
                 Err(TryRecvError::Disconnected) => Some(None),
             },
@@ -69,7 +69,7 @@ impl Handover {
     }
 }
 
-fn work(renderer: Renderer, display: &OwnedDisplayHandle, scene: &Scene, steps: &Sender<Step>) {
+fn work(renderer: Renderer, display: &OwnedDisplayHandle, scene: &Scene, steps: &Sender<InitStep>) {
     let candidates = match renderer {
         Renderer::Gpu => render::backends().map(|(_, backend)| backend).collect(),
         _ => Vec::from_iter(hardware_backend()),
@@ -77,7 +77,7 @@ fn work(renderer: Renderer, display: &OwnedDisplayHandle, scene: &Scene, steps: 
     let mut why = anyhow::anyhow!("there is no hardware adapter");
     for backend in candidates {
         match GpuSurface::prepare(backend, renderer == Renderer::Gpu, display, scene, steps) {
-            Ok(surface) => return drop(steps.send(Step::Ready(Box::new(surface)))),
+            Ok(surface) => return drop(steps.send(InitStep::Ready(Box::new(surface)))),
             Err(error) => why = error,
         }
     }
@@ -138,14 +138,14 @@ impl GpuSurface {
         accept_software: bool,
         display: &OwnedDisplayHandle,
         scene: &Scene,
-        steps: &Sender<Step>,
+        steps: &Sender<InitStep>,
     ) -> anyhow::Result<Self> {
         let instance = render::instance(
             backend,
             InstanceDescriptor::new_with_display_handle(Box::new(display.clone())),
         );
         let (reply, surface) = mpsc::channel();
-        let _ = steps.send(Step::NeedsSurface(instance.clone(), reply));
+        let _ = steps.send(InitStep::NeedsSurface(instance.clone(), reply));
         let surface = surface.recv().context("the window has gone")??;
         let adapter = render::request_adapter(&instance, Some(&surface))?;
         let info = adapter.get_info();

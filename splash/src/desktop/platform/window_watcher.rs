@@ -14,13 +14,13 @@ use x11rb::{
 
 use crate::desktop::SMALLEST_WINDOW;
 
-pub struct Lookout {
+pub struct WindowWatcher {
     x: Option<RustConnection>,
     /// Top-level windows that have appeared and are yet to be looked at.
     appeared: Vec<u32>,
 }
 
-impl Lookout {
+impl WindowWatcher {
     pub fn new() -> Self {
         let watch = || {
             let (x, screen) = x11rb::connect(None).ok()?;

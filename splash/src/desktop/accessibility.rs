@@ -16,7 +16,7 @@ use accesskit_winit::Adapter;
 use winit::{event::WindowEvent, event_loop::ActiveEventLoop, window::Window};
 
 use crate::{
-    screen::{Screen, Show},
+    screen::{Screen, Snapshot},
     transition::percent,
 };
 
@@ -74,21 +74,21 @@ impl Accessible {
         self.adapter.process_event(window, event);
     }
 
-    pub fn update(&mut self, now: Duration, title: &str, show: &Show, screen: &Screen) {
+    pub fn update(&mut self, now: Duration, title: &str, snapshot: &Snapshot, screen: &Screen) {
         if self.listener.0.load(Relaxed) && now >= self.next_update {
             self.next_update = now + INTERVAL;
-            self.adapter.update_if_active(|| tree(title, show, screen));
+            self.adapter.update_if_active(|| tree(title, snapshot, screen));
         }
     }
 }
 
-fn tree(title: &str, show: &Show, screen: &Screen) -> TreeUpdate {
+fn tree(title: &str, snapshot: &Snapshot, screen: &Screen) -> TreeUpdate {
     let mut window = Node::new(Role::Window);
     window.set_label(title);
     window.set_children([BAR, STATUS, PROMPT]);
 
     let mut bar = Node::new(Role::ProgressIndicator);
-    bar.set_label(&*show.theme.strings.progress);
+    bar.set_label(&*snapshot.theme.strings.progress);
     bar.set_min_numeric_value(0.0);
     bar.set_max_numeric_value(100.0);
     if let Some(progress) = screen.progress() {
@@ -102,7 +102,7 @@ fn tree(title: &str, show: &Show, screen: &Screen) -> TreeUpdate {
         node
     };
     let (status, prompt) = (
-        text(&show.view.status, Live::Polite),
+        text(&snapshot.view.status, Live::Polite),
         text(screen.prompt().unwrap_or(""), Live::Assertive),
     );
     TreeUpdate {

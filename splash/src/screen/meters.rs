@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Moment, Show};
+use super::{FrameInput, Snapshot};
 use crate::transition::Bar;
 
 /// The time left drifts to the estimate over about this many seconds.
@@ -28,17 +28,21 @@ pub struct Readings {
 }
 
 impl Meters {
-    pub fn step(&mut self, Show { view, extrapolate, .. }: &Show, moment: Moment) -> Readings {
-        let age = moment.time.saturating_sub(self.since).as_secs_f32();
-        let learned = view.forecast.map(|forecast| forecast.at(moment.time.as_secs_f64()).1);
+    pub fn step(
+        &mut self,
+        Snapshot { view, extrapolate, .. }: &Snapshot,
+        input: FrameInput,
+    ) -> Readings {
+        let age = input.time.saturating_sub(self.since).as_secs_f32();
+        let learned = view.forecast.map(|forecast| forecast.at(input.time.as_secs_f64()).1);
         let telling = view
             .progress
             .filter(|progress| *extrapolate && age > 1.0 && (0.02..1.0).contains(progress));
         let estimate = learned.or(telling.map(|progress| age * (1.0 - progress) / progress));
         Readings {
-            progress: self.bar.step(view.progress_at(moment.time), moment.elapsed),
-            seconds_left: self.countdown.step(estimate, moment.elapsed),
-            bytes_per_second: self.rate.step(view.bytes, moment.elapsed),
+            progress: self.bar.step(view.progress_at(input.time), input.elapsed),
+            seconds_left: self.countdown.step(estimate, input.elapsed),
+            bytes_per_second: self.rate.step(view.bytes, input.elapsed),
         }
     }
 }

@@ -18,18 +18,18 @@ use winit::{
 
 use super::{
     Renderer, Settings,
-    accessible::Accessible,
-    desk::Desk,
+    accessibility::Accessible,
     input::{self, Drag},
     output::Output,
-    pace::Pacer,
-    placing::Plan,
+    pacing::Pacer,
+    placement::Plan,
     platform,
+    window_system::WindowSystem,
 };
 use crate::{
+    desktop::{RenderLink, WindowReport},
     notes::{self, note},
-    screen::{Moment, Outcome, Screen, Show},
-    stage::{Report, Stage},
+    screen::{FrameInput, FrameOutcome, Screen, Snapshot},
     theme::Asset,
 };
 
@@ -42,7 +42,7 @@ const SETTLING: Duration = Duration::from_millis(300);
 /// The system's setting, once it has answered.
 static SYSTEM_REDUCES_MOTION: AtomicBool = AtomicBool::new(false);
 
-pub struct Showing {
+pub struct OpenWindow {
     output: Output,
     accessible: Accessible,
     window: Arc<Window>,
@@ -66,36 +66,36 @@ pub struct Showing {
 /// What a window is drawn from.
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
-    pub stage: &'a Stage,
+    pub link: &'a RenderLink,
     pub settings: &'a Settings,
-    pub show: &'a Show,
+    pub snapshot: &'a Snapshot,
 }
 
-impl Showing {
+impl OpenWindow {
     pub fn open(
         event_loop: &ActiveEventLoop,
-        desk: &mut dyn Desk,
+        system: &mut dyn WindowSystem,
         context: Context<'_>,
         first: bool,
         renderer: Renderer,
     ) -> anyhow::Result<Self> {
-        let Context { stage, settings, show } = context;
-        let attributes = Plan::new(event_loop, desk, settings, show.above)
+        let Context { link, settings, snapshot } = context;
+        let attributes = Plan::new(event_loop, system, settings, snapshot.above)
             .attributes(settings)
-            .with_title(crate::logger::printable(settings.title(&show.theme)))
-            .with_active(first && show.above.is_none())
+            .with_title(crate::logger::printable(settings.title(&snapshot.theme)))
+            .with_active(first && snapshot.above.is_none())
             .with_visible(false);
         let window = Arc::new(event_loop.create_window(platform::window_attributes(attributes))?);
         let accessible = Accessible::new(event_loop, &window);
-        desk.adopt(&window, show.above, first);
-        desk.set_visible(&window, true);
+        system.adopt(&window, snapshot.above, first);
+        system.set_visible(&window, true);
         let mut screen = Screen::new(settings.title.clone(), true);
         screen.hold_back_workers(true);
         Ok(Self {
             output: Output::new(window.clone(), event_loop.owned_display_handle(), renderer)?,
             accessible,
             screen,
-            pacer: Pacer::new(stage.now()),
+            pacer: Pacer::new(link.now()),
             drag: Drag::default(),
             size: window.inner_size(),
             scale: window.scale_factor() as f32,
@@ -118,11 +118,11 @@ impl Showing {
     pub fn reopen(
         self,
         event_loop: &ActiveEventLoop,
-        desk: &mut dyn Desk,
+        system: &mut dyn WindowSystem,
         context: Context<'_>,
     ) -> anyhow::Result<Self> {
-        desk.set_visible(&self.window, false);
-        let new = Self::open(event_loop, desk, context, false, Renderer::Cpu)?;
+        system.set_visible(&self.window, false);
+        let new = Self::open(event_loop, system, context, false, Renderer::Cpu)?;
         Ok(Self { screen: self.screen, ..new })
     }
 
@@ -144,8 +144,8 @@ impl Showing {
 
     /// Stays over the game's window. The failure page stays over nothing, but lets go only once it
     /// has the keyboard: a manager keeps a focused window that fills its monitor above the rest.
-    pub fn follow(&mut self, desk: &mut dyn Desk, show: &Show) {
-        if let Some(area) = desk.follow(show.above.filter(|_| !self.explaining))
+    pub fn follow(&mut self, system: &mut dyn WindowSystem, snapshot: &Snapshot) {
+        if let Some(area) = system.follow(snapshot.above.filter(|_| !self.explaining))
             && self.window.fullscreen().is_none()
         {
             let size = self
@@ -159,13 +159,13 @@ impl Showing {
 
     pub fn frame(
         &mut self,
-        desk: &mut dyn Desk,
-        Context { stage, settings, show }: Context<'_>,
-    ) -> anyhow::Result<Outcome> {
-        self.follow(desk, show);
-        let (now, due, is_showing) = (stage.now(), self.pacer.due(), desk.is_showing());
+        system: &mut dyn WindowSystem,
+        Context { link, settings, snapshot }: Context<'_>,
+    ) -> anyhow::Result<FrameOutcome> {
+        self.follow(system, snapshot);
+        let (now, due, is_showing) = (link.now(), self.pacer.due(), system.is_showing());
         let (time, elapsed) = self.pacer.start_frame(now);
-        let moment = Moment {
+        let input = FrameInput {
             time,
             // Until the window manager has put it up, nothing in it has begun.
             elapsed: if is_showing { elapsed } else { Duration::ZERO },
@@ -174,30 +174,30 @@ impl Showing {
             pressed: std::mem::take(&mut self.pressed),
             reduced_motion: settings.reduced_motion || SYSTEM_REDUCES_MOTION.load(Relaxed),
         };
-        let leaving = show.view.phase == Phase::Leaving;
+        let leaving = snapshot.view.phase == Phase::Leaving;
         self.leaving_since = self.leaving_since.or(Some(now)).filter(|_| leaving);
         let is_patient = self.leaving_since.is_none_or(|since| now < since + GAME_WINDOW);
-        self.screen.stay_for_window(is_patient && desk.lacks_successor(show.above));
-        let mut outcome = self.screen.advance(show, moment);
+        self.screen.stay_for_window(is_patient && system.lacks_successor(snapshot.above));
+        let mut outcome = self.screen.advance(snapshot, input);
         outcome.faded.take_if(|_| !is_showing);
-        let opacity = desk.is_translucent().then(|| self.screen.take_opacity());
+        let opacity = system.is_translucent().then(|| self.screen.take_opacity());
 
         let was_gpu = self.output.is_gpu();
         // Unseen, the fades still run their course, so that the game is not kept waiting.
         if !self.occluded && self.size.width > 0 && self.size.height > 0 {
-            self.output.present(self.screen.scene(), stage.instant(due), self.pacer.period())?;
+            self.output.present(self.screen.scene(), link.instant(due), self.pacer.period())?;
         }
         if is_showing {
-            opacity.inspect(|opacity| desk.set_opacity(*opacity));
-            self.explaining = show.failure.is_some();
-            desk.want_keys(self.explaining || self.screen.prompt().is_some());
-            stage.presented();
+            opacity.inspect(|opacity| system.set_opacity(*opacity));
+            self.explaining = snapshot.failure.is_some();
+            system.want_keys(self.explaining || self.screen.prompt().is_some());
+            link.presented();
         }
-        self.accessible.update(now, settings.title(&show.theme), show, &self.screen);
+        self.accessible.update(now, settings.title(&snapshot.theme), snapshot, &self.screen);
         match self.last_frame.replace(now) {
             None => self.settle_in(settings),
-            Some(since) if now - since > show.view.timing.max_frame_step => {
-                stage.report(Report::Stalled { since, length: now - since });
+            Some(since) if now - since > snapshot.view.timing.max_frame_step => {
+                link.report(WindowReport::Stalled { since, length: now - since });
             }
             Some(_) => {}
         }
@@ -245,15 +245,15 @@ impl Showing {
         self.pacer.follow(rate, !self.output.is_gpu());
     }
 
-    pub fn notice(&mut self, event: &WindowEvent, desk: &dyn Desk, show: &Show) {
+    pub fn notice(&mut self, event: &WindowEvent, system: &dyn WindowSystem, snapshot: &Snapshot) {
         self.accessible.notice(&self.window, event);
         self.pressed |= input::press(event).is_some();
         // Over the game's window it is part of that, and at a prompt a click is an answer.
-        if show.above.is_none()
+        if snapshot.above.is_none()
             && self.screen.prompt().is_none()
             && self.window.fullscreen().is_none()
         {
-            self.drag.notice(event, &self.window, desk);
+            self.drag.notice(event, &self.window, system);
         }
         // With no window manager, nothing says that a drag has moved it but the button's release.
         self.moved |= matches!(
@@ -272,7 +272,7 @@ impl Showing {
             WindowEvent::ScaleFactorChanged { scale_factor, ref inner_size_writer } => {
                 self.scale = scale_factor as f32;
                 // Over the game's window it has that window's size, on whatever monitor.
-                if let Some(area) = show.above.and_then(|game| desk.area_of(game)) {
+                if let Some(area) = snapshot.above.and_then(|game| system.area_of(game)) {
                     let size = PhysicalSize::new(area.width.max(1), area.height.max(1));
                     let _ = inner_size_writer.clone().request_inner_size(size);
                 }
@@ -283,8 +283,8 @@ impl Showing {
     }
 
     /// A worker may still hold the window, so it is hidden here and destroyed by the last to let go.
-    pub fn close(self, desk: &mut dyn Desk) {
-        desk.leave();
-        desk.set_visible(&self.window, false);
+    pub fn close(self, system: &mut dyn WindowSystem) {
+        system.leave();
+        system.set_visible(&self.window, false);
     }
 }

@@ -14,7 +14,7 @@ use crate::lock;
 type Job<Tools> = Box<dyn FnOnce(&mut Tools) + Send>;
 
 /// Runs jobs one after another with the same tools.
-pub struct Workshop<Tools>(Place<Tools>);
+pub struct Worker<Tools>(Place<Tools>);
 
 enum Place<Tools> {
     /// The thread starts with the first job or, if it is held back, once it is let go.
@@ -29,7 +29,7 @@ enum Place<Tools> {
     Here(RefCell<Tools>),
 }
 
-impl<Tools: Default + 'static> Workshop<Tools> {
+impl<Tools: Default + 'static> Worker<Tools> {
     pub fn new(name: &'static str, in_background: bool) -> Self {
         let (jobs, queue) = mpsc::channel();
         Self(if in_background {
@@ -86,29 +86,29 @@ impl<Tools: Default + 'static> Workshop<Tools> {
 
 /// Something made in a workshop from a key. The latest key wins, and until its result is ready the
 /// previous one stands in.
-pub struct Later<Key, Made> {
+pub struct Deferred<Key, Made> {
     key: Option<Key>,
     pending: Option<Arc<(Mutex<Option<Made>>, Condvar)>>,
     made: Option<Made>,
 }
 
-impl<Key, Made> Default for Later<Key, Made> {
+impl<Key, Made> Default for Deferred<Key, Made> {
     fn default() -> Self {
         Self { key: None, pending: None, made: None }
     }
 }
 
 /// A clone starts with nothing made, as each window's copy of a theme's component does.
-impl<Key, Made> Clone for Later<Key, Made> {
+impl<Key, Made> Clone for Deferred<Key, Made> {
     fn clone(&self) -> Self {
         Self::default()
     }
 }
 
-impl<Key: Clone + PartialEq + Send + 'static, Made: Send + 'static> Later<Key, Made> {
+impl<Key: Clone + PartialEq + Send + 'static, Made: Send + 'static> Deferred<Key, Made> {
     pub fn get<Tools: Default + 'static>(
         &mut self,
-        workshop: &Workshop<Tools>,
+        worker: &Worker<Tools>,
         key: &Key,
         make: impl FnOnce(&mut Tools, Key) -> Made + Send + 'static,
     ) -> Option<&Made> {
@@ -116,7 +116,7 @@ impl<Key: Clone + PartialEq + Send + 'static, Made: Send + 'static> Later<Key, M
         if self.pending.is_none() && self.key.as_ref() != Some(key) {
             let (slot, key) =
                 (self.pending.insert(Arc::default()).clone(), self.key.insert(key.clone()).clone());
-            workshop.submit(Box::new(move |tools| {
+            worker.submit(Box::new(move |tools| {
                 let made = make(tools, key);
                 *lock(&slot.0) = Some(made);
                 slot.1.notify_one();

@@ -15,7 +15,7 @@ use std::{
 
 use protocol::{Abort, Event, Gate, Phase};
 
-use crate::{clock, lock, task_book::TaskBook};
+use crate::{clock, lock, task_table::TaskTable};
 
 /// Events kept for a game that never asks for them.
 const EVENTS: usize = 256;
@@ -54,8 +54,8 @@ impl Default for Progress {
 }
 
 #[derive(Default)]
-pub struct Track {
-    pub tasks: Mutex<TaskBook>,
+pub struct Tracker {
+    pub tasks: Mutex<TaskTable>,
     progress: Progress,
     status: Mutex<Option<(Arc<str>, Duration)>>,
     state: Mutex<State>,
@@ -91,7 +91,7 @@ impl State {
     }
 }
 
-impl Track {
+impl Tracker {
     #[inline]
     pub fn set_progress(&self, fraction: f32) {
         if fraction.is_finite() {
@@ -199,27 +199,27 @@ impl Track {
 /// A wait for a transition to pass a gate, as a future for any executor.
 #[must_use = "a wait does nothing until it is awaited"]
 pub struct Wait {
-    track: Arc<Track>,
+    tracker: Arc<Tracker>,
     gate: Gate,
     key: u64,
 }
 
 impl Wait {
-    pub(crate) fn new(track: Arc<Track>, gate: Gate) -> Self {
+    pub(crate) fn new(tracker: Arc<Tracker>, gate: Gate) -> Self {
         static KEYS: AtomicU64 = AtomicU64::new(0);
-        Self { track, gate, key: KEYS.fetch_add(1, Relaxed) }
+        Self { tracker, gate, key: KEYS.fetch_add(1, Relaxed) }
     }
 
     /// How the wait ended, or `None` while it goes on. Never blocks.
     pub fn outcome(&self) -> Option<Outcome> {
-        lock(&self.track.state).outcome(self.gate)
+        lock(&self.tracker.state).outcome(self.gate)
     }
 
     /// Blocks until the wait has ended, for at most `timeout`.
     pub fn block(&self, timeout: Duration) -> Outcome {
-        let (track, pending) =
-            (&self.track, |state: &mut State| state.outcome(self.gate).is_none());
-        let waited = track.changed.wait_timeout_while(lock(&track.state), timeout, pending);
+        let (tracker, pending) =
+            (&self.tracker, |state: &mut State| state.outcome(self.gate).is_none());
+        let waited = tracker.changed.wait_timeout_while(lock(&tracker.state), timeout, pending);
         let (state, _) = waited.unwrap_or_else(|poisoned| poisoned.into_inner());
         state.outcome(self.gate).unwrap_or(Outcome::TimedOut)
     }
@@ -229,7 +229,7 @@ impl Future for Wait {
     type Output = Outcome;
 
     fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Outcome> {
-        let mut state = lock(&self.track.state);
+        let mut state = lock(&self.tracker.state);
         if let Some(outcome) = state.outcome(self.gate) {
             return Poll::Ready(outcome);
         }
@@ -240,6 +240,6 @@ impl Future for Wait {
 
 impl Drop for Wait {
     fn drop(&mut self) {
-        let _freed_after_unlocking = lock(&self.track.state).wakers.remove(&self.key);
+        let _freed_after_unlocking = lock(&self.tracker.state).wakers.remove(&self.key);
     }
 }

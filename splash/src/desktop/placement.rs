@@ -8,7 +8,7 @@ use winit::{
     window::{Fullscreen, Window, WindowAttributes},
 };
 
-use super::{Settings, desk::Desk};
+use super::{Settings, window_system::WindowSystem};
 use crate::render::Rect;
 
 /// Where the next window would open.
@@ -28,14 +28,14 @@ fn area_of(monitor: &MonitorHandle) -> Rect {
 impl Plan {
     pub fn new(
         event_loop: &ActiveEventLoop,
-        desk: &dyn Desk,
+        system: &dyn WindowSystem,
         settings: &Settings,
         above: Option<GameWindow>,
     ) -> Self {
-        let game = above.and_then(|game| desk.area_of(game));
+        let game = above.and_then(|game| system.area_of(game));
         let spot = game
             .map(|area| [area.x + area.width as i32 / 2, area.y + area.height as i32 / 2])
-            .or_else(|| desk.pointer());
+            .or_else(|| system.pointer());
         let is_in_use = |monitor: &MonitorHandle| {
             spot.is_some_and(|[x, y]| {
                 area_of(monitor).within(Rect { x, y, width: 1, height: 1 })
@@ -80,7 +80,7 @@ impl Plan {
 
     pub fn placement(
         &self,
-        desk: &dyn Desk,
+        system: &dyn WindowSystem,
         settings: &Settings,
         attached: Option<GameWindow>,
     ) -> Placement {
@@ -90,21 +90,25 @@ impl Plan {
             size: self.area.map_or(settings.size, |area| [area.width, area.height]),
             scale: self.monitor.as_ref().map_or(1.0, MonitorHandle::scale_factor),
             fullscreen: self.fullscreen,
-            can_cover: desk.can_cover(),
+            can_cover: system.can_cover(),
             attached,
         }
     }
 }
 
 /// Where an open window is.
-pub fn placement_of(window: &Window, desk: &dyn Desk, attached: Option<GameWindow>) -> Placement {
+pub fn placement_of(
+    window: &Window,
+    system: &dyn WindowSystem,
+    attached: Option<GameWindow>,
+) -> Placement {
     Placement {
         monitor: window.current_monitor().and_then(|monitor| monitor.name()),
         position: window.inner_position().ok().map(Into::into),
         size: window.inner_size().into(),
         scale: window.scale_factor(),
         fullscreen: window.fullscreen().is_some(),
-        can_cover: desk.can_cover(),
+        can_cover: system.can_cover(),
         attached,
     }
 }

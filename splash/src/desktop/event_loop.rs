@@ -12,16 +12,16 @@ use winit::{
 
 use super::{
     Settings,
-    desk::Desk,
     input::{self, Press},
-    placing::{Plan, placement_of},
+    open_window::{Context, OpenWindow},
+    placement::{Plan, placement_of},
     platform,
-    showing::{Context, Showing},
+    window_system::WindowSystem,
 };
 use crate::{
+    desktop::{RenderLink, WindowReport},
     notes::{self, note},
-    screen::{Outcome, Show},
-    stage::{Report, Stage},
+    screen::{FrameOutcome, Snapshot},
     transition::Cue,
 };
 
@@ -31,22 +31,22 @@ const NO_FRAMES: Duration = Duration::from_secs(1);
 const READING: Duration = Duration::from_millis(700);
 
 /// Returns only if there can be no window.
-pub fn run(stage: &Arc<Stage>, settings: &Settings) -> anyhow::Result<()> {
+pub fn run(link: &Arc<RenderLink>, settings: &Settings) -> anyhow::Result<()> {
     let mut builder = EventLoop::builder();
     platform::configure_event_loop(&mut builder);
     let event_loop = builder.build()?;
     // Or every move of the mouse, anywhere, would wake the loop.
     event_loop.listen_device_events(DeviceEvents::Never);
     let proxy = event_loop.create_proxy();
-    stage.wake_with(move || proxy.send_event(()).unwrap_or(()));
-    let desk = platform::desk(&event_loop, stage);
-    note(notes::DISPLAY, desk.describe());
+    link.wake_with(move || proxy.send_event(()).unwrap_or(()));
+    let system = platform::system(&event_loop, link);
+    note(notes::DISPLAY, system.describe());
     let mut app = App {
-        stage,
+        link,
         settings,
-        desk,
-        show: stage.show(),
-        showing: None,
+        system,
+        snapshot: link.snapshot(),
+        window: None,
         has_opened: false,
         finished: None,
         placed: None,
@@ -58,11 +58,11 @@ pub fn run(stage: &Arc<Stage>, settings: &Settings) -> anyhow::Result<()> {
 }
 
 struct App<'a> {
-    stage: &'a Stage,
+    link: &'a RenderLink,
     settings: &'a Settings,
-    desk: Box<dyn Desk>,
-    show: Show,
-    showing: Option<Showing>,
+    system: Box<dyn WindowSystem>,
+    snapshot: Snapshot,
+    window: Option<OpenWindow>,
     has_opened: bool,
     /// The last transition whose window has gone, though the gates may not have heard yet, and
     /// whether that window was its failure page.
@@ -75,11 +75,12 @@ struct App<'a> {
 
 impl App<'_> {
     fn open(&mut self, event_loop: &ActiveEventLoop) -> anyhow::Result<()> {
-        let context = Context { stage: self.stage, settings: self.settings, show: &self.show };
+        let context =
+            Context { link: self.link, settings: self.settings, snapshot: &self.snapshot };
         let first = !std::mem::replace(&mut self.has_opened, true);
-        self.showing = Some(Showing::open(
+        self.window = Some(OpenWindow::open(
             event_loop,
-            &mut *self.desk,
+            &mut *self.system,
             context,
             first,
             self.settings.renderer,
@@ -88,33 +89,34 @@ impl App<'_> {
     }
 
     fn frame(&mut self) -> anyhow::Result<()> {
-        let Some(showing) = &mut self.showing else { return Ok(()) };
-        self.stage.refresh(&mut self.show);
-        let context = Context { stage: self.stage, settings: self.settings, show: &self.show };
-        let outcome = showing.frame(&mut *self.desk, context)?;
+        let Some(window) = &mut self.window else { return Ok(()) };
+        self.link.refresh(&mut self.snapshot);
+        let context =
+            Context { link: self.link, settings: self.settings, snapshot: &self.snapshot };
+        let outcome = window.frame(&mut *self.system, context)?;
         self.report(outcome);
         Ok(())
     }
 
     /// After a fade-out the window goes first, so that `hidden` is true when it is sent.
-    fn report(&mut self, outcome: Outcome) {
+    fn report(&mut self, outcome: FrameOutcome) {
         if outcome.faded == Some(Direction::Out) && !self.settings.keep_window {
             self.close();
         }
-        if outcome != Outcome::default() {
-            self.stage.report(Report::Presented(self.show.view.revision, outcome));
+        if outcome != FrameOutcome::default() {
+            self.link.report(WindowReport::Presented(self.snapshot.view.revision, outcome));
         }
     }
 
     fn close(&mut self) {
-        if let Some(showing) = self.showing.take() {
-            showing.close(&mut *self.desk);
+        if let Some(window) = self.window.take() {
+            window.close(&mut *self.system);
             self.finished = Some(self.act());
         }
     }
 
     fn act(&self) -> (TransitionId, bool) {
-        (self.show.view.transition, self.show.failure.is_some())
+        (self.snapshot.view.transition, self.snapshot.failure.is_some())
     }
 
     fn give_up(&mut self, event_loop: &ActiveEventLoop, result: anyhow::Result<()>) {
@@ -127,21 +129,21 @@ impl App<'_> {
 
     /// Opens or closes the window, as the latest cue has it.
     fn follow_cue(&mut self, event_loop: &ActiveEventLoop) {
-        let (view, now) = (&self.show.view, self.stage.now());
-        let explaining = self.show.failure.is_some();
+        let (view, now) = (&self.snapshot.view, self.link.now());
+        let explaining = self.snapshot.failure.is_some();
         self.failed_at = self.failed_at.or(Some(now)).filter(|_| explaining);
         let cue = if explaining { Cue::FadeIn } else { view.cue };
-        let stuck = !view.phase.is_up() && !explaining && now > self.stage.last_frame() + NO_FRAMES;
+        let stuck = !view.phase.is_up() && !explaining && now > self.link.last_frame() + NO_FRAMES;
         let delayed = cue == Cue::Gone && view.phase.is_up();
         if (cue == Cue::Gone || stuck) && !self.settings.keep_window {
             self.close();
             // That was the last transition's window. This one has yet to have its own.
             self.finished.take_if(|_| delayed);
-        } else if self.showing.is_none() && self.finished != Some(self.act()) {
+        } else if self.window.is_none() && self.finished != Some(self.act()) {
             if cue == Cue::FadeOut {
                 // It was over before there was a window, so there is nothing to fade.
                 self.finished = Some(self.act());
-                self.report(Outcome { holds: None, faded: Some(Direction::Out) });
+                self.report(FrameOutcome { holds: None, faded: Some(Direction::Out) });
             } else if self.error.is_none() {
                 let result = self.open(event_loop);
                 self.give_up(event_loop, result);
@@ -151,30 +153,30 @@ impl App<'_> {
 
     /// Tells the clients where the screen is or would be, once it is above the attached window.
     fn report_placement(&mut self, event_loop: &ActiveEventLoop) {
-        let above = self.show.above;
-        let moved = self.showing.as_mut().is_some_and(|showing| std::mem::take(&mut showing.moved));
+        let above = self.snapshot.above;
+        let moved = self.window.as_mut().is_some_and(|window| std::mem::take(&mut window.moved));
         if self.placed.replace(above) != Some(above) || moved {
-            let placement = match &mut self.showing {
-                Some(showing) => {
-                    showing.follow(&mut *self.desk, &self.show);
-                    placement_of(showing.window(), &*self.desk, above)
+            let placement = match &mut self.window {
+                Some(window) => {
+                    window.follow(&mut *self.system, &self.snapshot);
+                    placement_of(window.window(), &*self.system, above)
                 }
-                None => Plan::new(event_loop, &*self.desk, self.settings, above).placement(
-                    &*self.desk,
+                None => Plan::new(event_loop, &*self.system, self.settings, above).placement(
+                    &*self.system,
                     self.settings,
                     above,
                 ),
             };
-            self.stage.report(Report::Placed(placement));
+            self.link.report(WindowReport::Placed(placement));
         }
     }
 
     fn press(&mut self, press: Press) {
         match self.failed_at {
-            Some(since) if self.stage.now() > since + READING => {
-                self.stage.report(Report::Dismissed)
+            Some(since) if self.link.now() > since + READING => {
+                self.link.report(WindowReport::Dismissed)
             }
-            None if press == Press::Escape && self.show.view.close_on_esc => {
+            None if press == Press::Escape && self.snapshot.view.close_on_esc => {
                 self.closed_by_player()
             }
             _ => {}
@@ -183,7 +185,7 @@ impl App<'_> {
 
     fn closed_by_player(&mut self) {
         self.close();
-        self.stage.report(Report::Closed);
+        self.link.report(WindowReport::Closed);
     }
 }
 
@@ -191,15 +193,14 @@ impl ApplicationHandler for App<'_> {
     fn resumed(&mut self, _: &ActiveEventLoop) {}
 
     fn user_event(&mut self, _: &ActiveEventLoop, (): ()) {
-        self.show = self.stage.show();
+        self.snapshot = self.link.snapshot();
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
-        let Some(showing) = self.showing.as_mut().filter(|showing| showing.window().id() == id)
-        else {
+        let Some(window) = self.window.as_mut().filter(|window| window.window().id() == id) else {
             return;
         };
-        showing.notice(&event, &*self.desk, &self.show);
+        window.notice(&event, &*self.system, &self.snapshot);
         match event {
             WindowEvent::RedrawRequested => {
                 let result = self.frame();
@@ -212,29 +213,30 @@ impl ApplicationHandler for App<'_> {
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        if let Some(spoiled) = self.showing.take_if(|showing| showing.is_spoiled()) {
-            let context = Context { stage: self.stage, settings: self.settings, show: &self.show };
-            let result = spoiled.reopen(event_loop, &mut *self.desk, context);
-            let result = result.map(|showing| self.showing = Some(showing));
+        if let Some(spoiled) = self.window.take_if(|window| window.is_spoiled()) {
+            let context =
+                Context { link: self.link, settings: self.settings, snapshot: &self.snapshot };
+            let result = spoiled.reopen(event_loop, &mut *self.system, context);
+            let result = result.map(|window| self.window = Some(window));
             self.give_up(event_loop, result);
         }
         self.follow_cue(event_loop);
         self.report_placement(event_loop);
-        let Some(showing) = &mut self.showing else {
-            if self.stage.is_ending() {
-                self.stage.clear();
+        let Some(window) = &mut self.window else {
+            if self.link.is_ending() {
+                self.link.clear();
             }
             if !event_loop.exiting() {
                 platform::rest(None);
             }
             return event_loop.set_control_flow(ControlFlow::Wait);
         };
-        let (now, due) = (self.stage.now(), showing.due());
+        let (now, due) = (self.link.now(), window.due());
         let wake = if now < due { due } else { now + NO_FRAMES / 4 };
-        let is_frame_coming = now >= due && showing.request_frame();
+        let is_frame_coming = now >= due && window.request_frame();
         if !is_frame_coming {
             platform::rest(Some(wake - now));
         }
-        event_loop.set_control_flow(ControlFlow::WaitUntil(self.stage.instant(wake)));
+        event_loop.set_control_flow(ControlFlow::WaitUntil(self.link.instant(wake)));
     }
 }
