@@ -4,15 +4,20 @@
 //! Link this one to add a [`Component`] of your own through a [`Library`], or to make the game's
 //! executable its own screen with [`run_if_asked`].
 
+// The hidden modules are public for the tests, the fuzzers and the benchmark. They may change freely.
 mod cli;
 mod desktop;
 mod exit;
 mod logger;
 mod notes;
+#[doc(hidden)]
 pub mod render;
+#[doc(hidden)]
 pub mod screen;
 mod server;
+#[doc(hidden)]
 pub mod theme;
+#[doc(hidden)]
 pub mod transition;
 
 use std::{
@@ -26,8 +31,9 @@ pub use cli::{command, main, run_if_asked};
 use exit::Exit;
 pub use protocol::{Gate, Phase};
 pub use render::{Colour, Layer, Raster, Rect};
-pub use screen::{Component, Curve, Frame, Hold, Label, Place};
-pub use theme::{Library, Table};
+pub use screen::{Component, Frame, Hold, Label};
+pub use theme::{Library, Place, Table};
+pub use transition::Step;
 
 /// When `main` began.
 static STARTED: LazyLock<Instant> = LazyLock::new(Instant::now);

@@ -18,11 +18,20 @@ pub trait Component {
     fn frame(&mut self, frame: &mut Frame<'_>);
 }
 
-/// Makes a fresh component for each window.
-pub(crate) type Maker = Arc<dyn Fn() -> Box<dyn Component> + Send + Sync>;
+/// A built-in component: its settings from the theme, and what it keeps from frame to frame.
+pub(super) fn with_state<Settings: Clone + 'static, State: Default + 'static>(
+    settings: &Settings,
+    draw: fn(&Settings, &mut State, &mut Frame<'_>),
+) -> Box<dyn Component> {
+    struct BuiltIn<F>(F);
+    impl<F: FnMut(&mut Frame<'_>)> Component for BuiltIn<F> {
+        fn frame(&mut self, frame: &mut Frame<'_>) {
+            self.0(frame);
+        }
+    }
 
-pub(crate) fn maker(component: impl Component + Clone + Send + Sync + 'static) -> Maker {
-    Arc::new(move || Box::new(component.clone()))
+    let (settings, mut state) = (settings.clone(), State::default());
+    Box::new(BuiltIn(move |frame: &mut Frame<'_>| draw(&settings, &mut state, frame)))
 }
 
 /// One frame, as a component sees it.

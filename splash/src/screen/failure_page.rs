@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use super::{
-    Curve, Frame, Snapshot,
+    Frame, Snapshot,
     typeset::{TextRaster, TextSpec},
     worker::Deferred,
 };
 use crate::{
     render::{Colour, Layer, Raster, Rect},
-    theme::Strings,
+    theme::{Curve, Strings},
 };
 
 /// Seconds that it takes to appear.

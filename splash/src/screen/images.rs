@@ -7,25 +7,8 @@ use shaders::Texture;
 
 use crate::{
     render::Raster,
-    theme::{Asset, Table},
+    theme::{Asset, Fit},
 };
-
-/// How an image meets a box of another shape.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Fit {
-    /// It fills the box, and what sticks out is cut off.
-    Cover,
-    /// All of it shows, as large as it can be.
-    Contain,
-}
-
-impl Fit {
-    pub fn read(table: &mut Table<'_>, default: Self) -> Self {
-        table
-            .choice("fit", &[("cover", Self::Cover), ("contain", Self::Contain)])
-            .unwrap_or(default)
-    }
-}
 
 /// An image and a box for it: all that its raster depends on.
 #[derive(Clone, PartialEq)]

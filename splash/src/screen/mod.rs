@@ -1,16 +1,15 @@
 //! A theme and a transition's state, turned into a scene.
 
-pub(crate) mod backgrounds;
+mod backgrounds;
 mod component;
-pub(crate) mod components;
-mod curve;
+mod components;
 mod failure_page;
 mod glyph_raster;
 mod images;
 mod label;
+mod layout;
 mod meters;
 mod notice;
-mod place;
 mod template;
 mod typeset;
 mod worker;
@@ -19,14 +18,11 @@ use std::{sync::Arc, time::Duration};
 
 use component::Holds;
 pub use component::{Component, Frame, Hold};
-pub(crate) use component::{Maker, maker};
-pub use curve::Curve;
 use failure_page::FailurePage;
 pub use failure_page::{Cause, Failure};
 pub use label::Label;
 use meters::{Meters, Readings};
 use notice::{Notice, Tone};
-pub use place::Place;
 use protocol::{
     GameWindow, Gate, TransitionId,
     log::{Direction, Input, PartHold},
@@ -36,7 +32,7 @@ use worker::Worker;
 
 use crate::{
     render::Scene,
-    theme::Theme,
+    theme::{Curve, Theme},
     transition::{Cue, Fade, View},
 };
 
@@ -143,7 +139,12 @@ struct Components {
 impl Components {
     fn new(asked: &Arc<Theme>) -> Self {
         let theme = if asked.is_oversized() { Theme::minimal() } else { asked.clone() };
-        let components = theme.parts.iter().map(|(make, opacity)| (make(), *opacity)).collect();
+        let parts = theme
+            .parts
+            .iter()
+            .filter_map(|(part, opacity)| Some((components::build(part)?, *opacity)));
+        let components =
+            [(backgrounds::build(&theme.background), 1.0)].into_iter().chain(parts).collect();
         Self { asked: asked.clone(), theme, components }
     }
 }

@@ -1,35 +1,14 @@
-//! Text with blanks, such as `{title}: {percent}%`.
+//! Filling in the placeholders of a theme's text.
 
 use std::fmt::Write;
 
 use super::Frame;
 use crate::{
-    theme::{Value, keyword, suggest},
+    theme::{Placeholder, Template},
     transition::percent,
 };
 
-#[derive(Clone, Copy)]
-enum Blank {
-    Title,
-    Percent,
-    Status,
-    Task,
-    TimeLeft,
-    Count,
-    Rate,
-}
-
-const BLANKS: [(&str, Blank); 7] = [
-    ("title", Blank::Title),
-    ("percent", Blank::Percent),
-    ("status", Blank::Status),
-    ("task", Blank::Task),
-    ("time_left", Blank::TimeLeft),
-    ("count", Blank::Count),
-    ("rate", Blank::Rate),
-];
-
-impl Blank {
+impl Placeholder {
     /// `None` if it is not known yet.
     fn write(self, frame: &Frame<'_>, text: &mut String) -> Option<()> {
         let (step, strings) = (frame.task(), &frame.theme.strings);
@@ -71,48 +50,13 @@ fn size(mut bytes: f32, units: &str) -> String {
     format!("{bytes:.decimals$} {unit}")
 }
 
-/// Pieces of plain text, each followed by a blank, but for the last.
-#[derive(Clone, Default)]
-pub struct Template(Vec<(String, Option<Blank>)>);
-
 impl Template {
-    pub fn plain(text: &str) -> Self {
-        Self(vec![(text.into(), None)])
-    }
-
-    /// `{{` and `}}` stand for the braces themselves.
-    pub fn parse(value: &Value) -> Result<Self, String> {
-        let (mut rest, mut plain, mut pieces) = (value.text()?, String::new(), Vec::new());
-        while let Some((before, after)) = rest.split_once('{') {
-            plain += &before.replace("}}", "}");
-            if let Some(after) = after.strip_prefix('{') {
-                plain.push('{');
-                rest = after;
-                continue;
-            }
-            let (name, after) = after
-                .split_once('}')
-                .ok_or("a `{` is never closed; write `{{` for the brace itself")?;
-            let name = keyword(name);
-            let Some((_, blank)) = BLANKS.iter().find(|(known, _)| *known == name) else {
-                return Err(format!(
-                    "there is no `{{{name}}}`; {}",
-                    suggest(&name, BLANKS.map(|(name, _)| name))
-                ));
-            };
-            pieces.push((std::mem::take(&mut plain), Some(*blank)));
-            rest = after;
-        }
-        pieces.push((plain + &rest.replace("}}", "}"), None));
-        Ok(Self(pieces))
-    }
-
-    /// Makes `text` the template filled in, or nothing if it has a blank that is not known yet.
+    /// Makes `text` the template filled in, or nothing if it has a placeholder that is not known yet.
     pub fn fill(&self, frame: &Frame<'_>, text: &mut String) {
         text.clear();
-        for (plain, blank) in &self.0 {
+        for (plain, placeholder) in &self.0 {
             text.push_str(plain);
-            if blank.is_some_and(|blank| blank.write(frame, text).is_none()) {
+            if placeholder.is_some_and(|placeholder| placeholder.write(frame, text).is_none()) {
                 return text.clear();
             }
             if text.len() > 2 * protocol::limits::TEXT {

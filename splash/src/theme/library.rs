@@ -2,8 +2,7 @@
 
 use std::{path::Path, sync::Arc};
 
-use super::{Part, Table};
-use crate::screen::Component;
+use super::components::Reader;
 
 const BUILT_IN: [(&str, &[u8]); 4] = [
     ("tunnel.toml", include_bytes!("../../themes/tunnel.toml")),
@@ -12,13 +11,11 @@ const BUILT_IN: [(&str, &[u8]); 4] = [
     ("minimal.toml", include_bytes!("../../themes/minimal.toml")),
 ];
 
-type Reader = Arc<dyn Fn(&mut Table<'_>) -> Part + Send + Sync>;
-
 /// Embedded files and custom components. The default has the built-in themes.
 #[derive(Clone)]
 pub struct Library {
     files: Vec<(&'static str, &'static [u8])>,
-    components: Vec<(&'static str, Reader)>,
+    components: Vec<(&'static str, Arc<Reader>)>,
 }
 
 impl Default for Library {
@@ -35,24 +32,13 @@ impl Library {
         self
     }
 
-    /// Lets themes say `type = "NAME"`, where `name` is in lower case with underscores. `read` takes
-    /// the settings from the theme, and `make` makes a component of them for each window.
-    #[must_use]
-    pub fn component<Settings: Send + Sync + 'static, C: Component + 'static>(
-        mut self,
-        name: &'static str,
-        read: fn(&mut Table<'_>) -> Settings,
-        make: fn(&Settings) -> C,
-    ) -> Self {
-        let reader = move |table: &mut Table<'_>| {
-            let settings = read(table);
-            Part::Drawn(Arc::new(move || Box::new(make(&settings))))
-        };
-        self.components.push((name, Arc::new(reader)));
+    pub(crate) fn with_reader(mut self, name: &'static str, reader: Arc<Reader>) -> Self {
+        self.components.push((name, reader));
         self
     }
 
     /// The names of the embedded themes.
+    #[doc(hidden)]
     pub fn themes(&self) -> impl Iterator<Item = &'static str> {
         self.files.iter().filter_map(|(name, _)| name.strip_suffix(".toml"))
     }
@@ -64,9 +50,7 @@ impl Library {
             .map(|(_, bytes)| *bytes)
     }
 
-    pub(crate) fn custom(
-        &self,
-    ) -> impl Iterator<Item = (&'static str, &(dyn Fn(&mut Table<'_>) -> Part + Send + Sync))> {
+    pub(crate) fn custom(&self) -> impl Iterator<Item = (&'static str, &Reader)> {
         self.components.iter().map(|(name, read)| (*name, &**read))
     }
 }

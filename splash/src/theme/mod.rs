@@ -1,10 +1,16 @@
-//! Themes: one TOML file and its assets, read into a background and a list of components.
+//! Themes: one TOML file and its assets, read into plain data.
 
 mod asset;
+pub(crate) mod background;
+pub(crate) mod components;
+mod curve;
 mod document;
+mod layout;
 mod library;
 mod strings;
+mod style;
 mod table;
+mod template;
 
 use std::{
     fmt,
@@ -14,14 +20,19 @@ use std::{
 };
 
 pub(crate) use asset::{Asset, Kind, in_any_case};
+use background::Background;
+use components::{Entry, Part};
+pub(crate) use curve::Curve;
 pub(crate) use document::Value;
+pub use layout::Place;
+pub(crate) use layout::{Length, Size};
 pub use library::Library;
 use protocol::Timing;
 pub(crate) use strings::Strings;
-use table::Reading;
+pub(crate) use style::{Fit, Paint, TextStyle};
+use table::Parser;
 pub use table::Table;
-
-use crate::screen::{Curve, Maker, backgrounds, components};
+pub(crate) use template::{Placeholder, Template};
 
 /// What is wrong with a theme or one of its assets.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -46,6 +57,7 @@ impl fmt::Display for Problem {
 impl std::error::Error for Problem {}
 
 /// A theme that has been read. Its assets have not: they are loaded off the thread that draws.
+#[derive(Clone)]
 pub struct Theme {
     /// The title, unless the game gives one.
     pub title: String,
@@ -56,18 +68,12 @@ pub struct Theme {
     pub(crate) strings: Strings,
     /// The regular and the bold face, in place of the built-in ones.
     pub(crate) fonts: [Option<Asset>; 2],
-    /// The background, then the components from back to front, each with its opacity.
-    pub(crate) parts: Vec<(Maker, f32)>,
-    has_prompt: bool,
+    pub(crate) background: Background,
+    /// The components from back to front, each with its opacity.
+    pub(crate) parts: Vec<(Part, f32)>,
+    /// Whether, with nothing learned, the time left is estimated from the progress so far.
+    pub(crate) extrapolates: bool,
     assets: Vec<Asset>,
-}
-
-/// How a component's entry in a theme counts.
-pub(crate) enum Part {
-    Drawn(Maker),
-    Prompt(Maker),
-    Fader { lengths: [Duration; 2], curves: [Curve; 2], max_frame_step: Duration },
-    MinimumDisplay(Duration),
 }
 
 impl Theme {
@@ -98,9 +104,9 @@ impl Theme {
         files: &mut Vec<PathBuf>,
     ) -> Result<Self, Problem> {
         let root = document::load(theme, library, files)?;
-        let reading = Reading::new(library);
-        let mut theme = reading.table(&root, Self::read);
-        let (problem, assets) = reading.finish();
+        let parser = Parser::new(library);
+        let mut theme = parser.table(&root, Self::read);
+        let (problem, assets) = parser.finish();
         files.extend(assets.iter().map(|asset| asset.path().to_owned()));
         theme.assets = assets;
         problem.map_or(Ok(theme), Err)
@@ -116,9 +122,12 @@ impl Theme {
         const PROMPT: &[u8] = b"components.p = { type = 'press_any_key', anchor = 'top', offset = [0, 20], size = 22, bold = true }";
         let prompt =
             Self::load(Path::new("prompt"), &Library::default().file("prompt.toml", PROMPT));
-        if let (Some(theme), Ok(mut prompt)) =
-            (Arc::get_mut(&mut self).filter(|theme| !theme.has_prompt), prompt)
-        {
+        if let (Some(theme), Ok(mut prompt)) = (
+            Arc::get_mut(&mut self).filter(|theme| {
+                !theme.parts.iter().any(|(part, _)| matches!(part, Part::Prompt(_)))
+            }),
+            prompt,
+        ) {
             theme.parts.extend(prompt.parts.pop());
         }
         self
@@ -145,28 +154,23 @@ impl Theme {
             curves: [Curve::Smoothstep; 2],
             strings: table.table("strings", Strings::read),
             fonts: ["font", "bold_font"].map(|key| table.asset(key, Kind::Font)),
-            parts: vec![(table.table("background", backgrounds::read), 1.0)],
-            has_prompt: false,
+            background: table.table("background", background::read),
+            parts: Vec::new(),
+            extrapolates: false,
             assets: Vec::new(),
         };
         let read = |table: &mut Table<'_>| match components::read(table) {
-            Some(part @ (Part::Drawn(_) | Part::Prompt(_))) => {
-                Some((part, table.number("opacity", 0.0..=1.0, 1.0)))
-            }
+            Some(part @ Entry::Drawn(_)) => Some((part, table.number("opacity", 0.0..=1.0, 1.0))),
             other => Some((other?, 1.0)),
         };
         for (part, opacity) in table.table("components", |all| all.each(read)).into_iter().flatten()
         {
             match part {
-                Part::Drawn(maker) => theme.parts.push((maker, opacity)),
-                Part::Prompt(maker) => {
-                    theme.has_prompt = true;
-                    theme.parts.push((maker, opacity));
-                }
-                Part::MinimumDisplay(time) => {
+                Entry::Drawn(part) => theme.parts.push((part, opacity)),
+                Entry::MinimumDisplay(time) => {
                     theme.timing.min_display = theme.timing.min_display.max(time)
                 }
-                Part::Fader { lengths: [fade_in, fade_out], curves, max_frame_step } => {
+                Entry::Fader { lengths: [fade_in, fade_out], curves, max_frame_step } => {
                     theme.timing = Timing { fade_in, fade_out, max_frame_step, ..theme.timing };
                     theme.curves = curves;
                 }
@@ -186,9 +190,9 @@ pub(crate) fn read_settings<T>(
         key: "launcher".into(),
         ..document::load(file, library, &mut Vec::new())?
     };
-    let reading = Reading::new(library);
-    let settings = reading.table(&root, read);
-    reading.finish().0.map_or(Ok(settings), Err)
+    let parser = Parser::new(library);
+    let settings = parser.table(&root, read);
+    parser.finish().0.map_or(Ok(settings), Err)
 }
 
 /// The end of a message about the unknown `word`: the nearest of `known` if it is near at all, and

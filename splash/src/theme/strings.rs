@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Table;
 
+#[derive(Clone)]
 pub struct Strings {
     /// What a screen reader calls the bar.
     pub progress: Arc<str>,

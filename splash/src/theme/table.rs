@@ -1,6 +1,6 @@
 //! Reading settings from a theme's table, with a precise problem for whatever is wrong.
 //!
-//! No read fails: it notes the problem and gives the default, so that reading code stays plain and
+//! No read fails: it notes the problem and gives the default, so that the reading code stays plain and
 //! a misspelt key can be told from a missing one.
 
 use std::{cell::RefCell, ops::RangeInclusive, time::Duration};
@@ -16,19 +16,19 @@ use crate::render::Colour;
 const MOST_PARTS: usize = 1000;
 
 /// What is gathered while one theme is read.
-pub(super) struct Reading<'a> {
+pub(super) struct Parser<'a> {
     library: &'a Library,
     problem: RefCell<Option<Problem>>,
     assets: RefCell<Vec<Asset>>,
 }
 
-impl<'a> Reading<'a> {
+impl<'a> Parser<'a> {
     pub fn new(library: &'a Library) -> Self {
         Self { library, problem: RefCell::default(), assets: RefCell::default() }
     }
 
     pub fn table<T>(&self, entry: &Entry, read: impl FnOnce(&mut Table<'_>) -> T) -> T {
-        let mut table = Table { reading: self, own: entry, known: Vec::new(), lack: None };
+        let mut table = Table { parser: self, own: entry, known: Vec::new(), lack: None };
         let made = read(&mut table);
         let unknown =
             entry.entries().iter().find(|entry| !table.known.contains(&entry.key.as_str()));
@@ -62,7 +62,7 @@ const EVERY_KEY: &str = "*";
 
 /// One table of a theme, such as a component's. A key that is never asked for is reported as unknown.
 pub struct Table<'a> {
-    reading: &'a Reading<'a>,
+    parser: &'a Parser<'a>,
     own: &'a Entry,
     known: Vec<&'static str>,
     lack: Option<String>,
@@ -121,7 +121,7 @@ impl<'a> Table<'a> {
     ) -> Option<T> {
         let entry = self.entry(key)?;
         parse(&entry.value)
-            .map_err(|cause| self.reading.note(entry.problem(format!("`{key}`: {cause}"))))
+            .map_err(|cause| self.parser.note(entry.problem(format!("`{key}`: {cause}"))))
             .ok()
     }
 
@@ -140,11 +140,11 @@ impl<'a> Table<'a> {
     fn locate(&self, key: &str, name: &str, kind: Kind) -> Option<Asset> {
         let entry = self.own.get(key)?;
         let asset = Asset::new(
-            entry.source.sibling(name, self.reading.library),
+            entry.source.sibling(name, self.parser.library),
             kind,
             entry.problem(String::new()),
         );
-        self.reading.assets.borrow_mut().push(asset.clone());
+        self.parser.assets.borrow_mut().push(asset.clone());
         Some(asset)
     }
 
@@ -159,14 +159,13 @@ impl<'a> Table<'a> {
         let empty = Entry { key: key.into(), value: Value::Table(Vec::new()), source, line };
         let entry = self.entry(key).unwrap_or(&empty);
         match &entry.value {
-            Value::Table(_) => self.reading.table(entry, read),
+            Value::Table(_) => self.parser.table(entry, read),
             Value::Text(_) => {
                 let kind = Entry {
                     key: if entry.value.colour().is_ok() { "colour" } else { "type" }.into(),
                     ..entry.clone()
                 };
-                self.reading
-                    .table(&Entry { value: Value::Table(vec![kind]), ..entry.clone() }, read)
+                self.parser.table(&Entry { value: Value::Table(vec![kind]), ..entry.clone() }, read)
             }
             other => {
                 let hint = if key == "components" {
@@ -174,8 +173,8 @@ impl<'a> Table<'a> {
                 } else {
                     "a table"
                 };
-                self.reading.note(entry.problem(format!("`{key}`: {}", other.expected(hint))));
-                self.reading.table(&empty, read)
+                self.parser.note(entry.problem(format!("`{key}`: {}", other.expected(hint))));
+                self.parser.table(&empty, read)
             }
         }
     }
@@ -185,23 +184,23 @@ impl<'a> Table<'a> {
         self.known.push(EVERY_KEY);
         let entries = self.own.entries();
         if let Some(extra) = entries.get(MOST_PARTS) {
-            self.reading
+            self.parser
                 .note(extra.problem(format!("a theme can have at most {MOST_PARTS} components")));
         }
         let one = |entry: &Entry| match &entry.value {
-            Value::Table(_) => Some(self.reading.table(entry, &mut read)),
+            Value::Table(_) => Some(self.parser.table(entry, &mut read)),
             Value::Removed => None,
             Value::Flag(false) => {
                 let others = entries.iter().filter(|other| matches!(other.value, Value::Table(_)));
                 let nearest = suggest(&entry.key, others.map(|other| other.key.as_str()));
-                self.reading.note(
+                self.parser.note(
                     entry.problem(format!("there is no `{}` to remove; {nearest}", entry.key)),
                 );
                 None
             }
             other => {
                 let cause = other.expected("a table, or false to remove it");
-                self.reading.note(entry.problem(format!("`{}`: {cause}", entry.key)));
+                self.parser.note(entry.problem(format!("`{}`: {cause}", entry.key)));
                 None
             }
         };
@@ -222,23 +221,24 @@ impl<'a> Table<'a> {
         self.lack.get_or_insert(what.into());
     }
 
-    /// The same when nothing else can be read without it, so no other key can be called unknown.
-    pub(crate) fn lacks_type(&mut self, what: impl Into<String>) {
+    /// Notes that it has none of `types`. Nothing else can be read then, so no other key is called unknown.
+    pub(super) fn lacks_type<T>(&mut self, types: &[(&str, T)]) {
         let misspelt = self
             .own
             .entries()
             .iter()
             .find(|entry| strsim::damerau_levenshtein(&entry.key, "type") == 1);
         if let Some(entry) = misspelt {
-            self.reading
+            self.parser
                 .note(entry.problem(format!("unknown key `{}`; did you mean `type`?", entry.key)));
         }
         self.known.push(EVERY_KEY);
-        self.lacks(what);
+        let names: Vec<_> = types.iter().map(|(name, _)| *name).collect();
+        self.lacks(format!("a `type`, one of: {}", names.join(", ")));
     }
 
     pub(crate) fn library(&self) -> &'a Library {
-        self.reading.library
+        self.parser.library
     }
 
     fn entry(&mut self, key: &'static str) -> Option<&'a Entry> {

@@ -4,32 +4,16 @@ use std::sync::Arc;
 
 use crate::{
     render::{Colour, Layer, Raster, Rect},
-    screen::{
-        Component, Curve, Frame, Place,
-        place::{Length, Size},
-        worker::Deferred,
-    },
-    theme::{Table, Value},
+    screen::{Frame, worker::Deferred},
+    theme::{Curve, components::Bar},
 };
 
 /// Seconds that the comet takes to cross.
 const SWEEP: f64 = 1.6;
 
-#[derive(Clone)]
-pub struct Bar {
-    place: Place,
-    size: Size,
-    track: Colour,
-    fill: Arc<[Colour]>,
-    glow: f32,
-    rounded: bool,
-    leftward: bool,
-    rasters: Deferred<Look, Rasters>,
-}
-
 /// All that a bar's rasters depend on. Lengths are in pixels.
 #[derive(Clone, PartialEq)]
-struct Look {
+pub struct Look {
     size: [u32; 2],
     track: Colour,
     fill: Arc<[Colour]>,
@@ -38,7 +22,7 @@ struct Look {
     leftward: bool,
 }
 
-struct Rasters {
+pub struct Rasters {
     look: Look,
     track: Raster,
     fill: Raster,
@@ -46,73 +30,53 @@ struct Rasters {
     comet: Raster,
 }
 
-impl Bar {
-    pub fn read(table: &mut Table<'_>) -> Self {
-        Self {
-            place: Place::read(table),
-            size: Size::read(table, [Length::units(400.0), Length::units(4.0)]),
-            track: table.colour("track", Colour::hex(0xFFFFFF2E)),
-            fill: table.get("colour", Value::colours).unwrap_or_else(|| vec![Colour::WHITE]).into(),
-            glow: table.number("glow", 0.0..=50.0, 0.0),
-            rounded: table.flag("rounded", true),
-            leftward: table
-                .choice("direction", &[("right", false), ("left", true)])
-                .unwrap_or(false),
-            rasters: Deferred::default(),
+pub fn draw(bar: &Bar, rasters: &mut Deferred<Look, Rasters>, frame: &mut Frame<'_>) {
+    let look = Look {
+        size: bar.size.pixels(frame).map(|side| side.min(7000)),
+        track: bar.track,
+        fill: bar.fill.clone(),
+        glow: (bar.glow * frame.unit()).round() as u32,
+        rounded: bar.rounded,
+        leftward: bar.leftward,
+    };
+    let Some(rasters) = rasters.get(&frame.workers.shapes, &look, Rasters::new) else {
+        return;
+    };
+    let Look { size: [width, height], glow, .. } = rasters.look;
+    let rect = bar.place.rect(frame, [width, height]);
+    let whole = rect.grown(glow);
+    // Where something `length` long starts, if it is `along` from the end that fills first.
+    let start = |along: i32, length: u32| {
+        whole.x + if bar.leftward { whole.width as i32 - along - length as i32 } else { along }
+    };
+    let at =
+        |raster: &Raster, along: i32| Layer::new(raster, start(along, raster.size()[0]), whole.y);
+
+    frame.draw(at(&rasters.track, 0));
+    match frame.progress() {
+        Some(progress) => {
+            let cap = if bar.rounded { height.min(width) } else { 0 };
+            let head = (progress * (width - cap) as f32).round() as u32;
+            let length = glow + head + cap / 2;
+            // An empty bar shows no stub.
+            let presence = progress * 200.0;
+            frame.draw(
+                at(&rasters.fill, 0)
+                    .clip(Rect { x: start(0, length), width: length, ..whole })
+                    .opacity(presence),
+            );
+            if bar.rounded {
+                frame.draw(at(&rasters.head, head as i32).opacity(presence));
+            }
         }
-    }
-}
-
-impl Component for Bar {
-    fn frame(&mut self, frame: &mut Frame<'_>) {
-        let look = Look {
-            size: self.size.pixels(frame).map(|side| side.min(7000)),
-            track: self.track,
-            fill: self.fill.clone(),
-            glow: (self.glow * frame.unit()).round() as u32,
-            rounded: self.rounded,
-            leftward: self.leftward,
-        };
-        let Some(rasters) = self.rasters.get(&frame.workers.shapes, &look, Rasters::new) else {
-            return;
-        };
-        let Look { size: [width, height], glow, .. } = rasters.look;
-        let rect = self.place.rect(frame, [width, height]);
-        let whole = rect.grown(glow);
-        // Where something `length` long starts, if it is `along` from the end that fills first.
-        let start = |along: i32, length: u32| {
-            whole.x + if self.leftward { whole.width as i32 - along - length as i32 } else { along }
-        };
-        let at = |raster: &Raster, along: i32| {
-            Layer::new(raster, start(along, raster.size()[0]), whole.y)
-        };
-
-        frame.draw(at(&rasters.track, 0));
-        match frame.progress() {
-            Some(progress) => {
-                let cap = if self.rounded { height.min(width) } else { 0 };
-                let head = (progress * (width - cap) as f32).round() as u32;
-                let length = glow + head + cap / 2;
-                // An empty bar shows no stub.
-                let presence = progress * 200.0;
-                frame.draw(
-                    at(&rasters.fill, 0)
-                        .clip(Rect { x: start(0, length), width: length, ..whole })
-                        .opacity(presence),
-                );
-                if self.rounded {
-                    frame.draw(at(&rasters.head, head as i32).opacity(presence));
-                }
-            }
-            None if frame.reduced_motion() => {
-                frame.draw(at(&rasters.fill, 0).opacity(0.5 * frame.pulse()))
-            }
-            None => {
-                let length = width / 3;
-                let eased = Curve::Smoothstep.at((frame.time() / SWEEP).fract() as f32);
-                let along = (eased * (width + length) as f32) as i32 - length as i32;
-                frame.draw(at(&rasters.comet, along).clip(Rect { x: rect.x, width, ..whole }));
-            }
+        None if frame.reduced_motion() => {
+            frame.draw(at(&rasters.fill, 0).opacity(0.5 * frame.pulse()))
+        }
+        None => {
+            let length = width / 3;
+            let eased = Curve::Smoothstep.at((frame.time() / SWEEP).fract() as f32);
+            let along = (eased * (width + length) as f32) as i32 - length as i32;
+            frame.draw(at(&rasters.comet, along).clip(Rect { x: rect.x, width, ..whole }));
         }
     }
 }

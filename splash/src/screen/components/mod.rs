@@ -1,4 +1,4 @@
-//! The built-in components, by the `type` that a theme gives.
+//! The components that a theme's parts stand for.
 
 mod bar;
 mod image;
@@ -8,43 +8,48 @@ mod prompt;
 mod ring;
 mod text;
 
-pub(super) use plate::Paint;
+use std::sync::Arc;
 
-use super::{Curve, maker};
-use crate::theme::{Part, Table};
+use super::{Component, component::with_state};
+use crate::theme::{
+    Library, Table,
+    components::{Entry, Part},
+};
 
-type Reader<'a> = &'a (dyn Fn(&mut Table<'_>) -> Part + Send + Sync);
+/// What a `Part::Custom` holds.
+type Factory = Box<dyn Fn() -> Box<dyn Component> + Send + Sync>;
 
-const BUILT_IN: [(&str, Reader<'_>); 12] = [
-    ("bar", &|table| Part::Drawn(maker(bar::Bar::read(table)))),
-    ("ring", &|table| Part::Drawn(maker(ring::Ring::read(table, true)))),
-    ("spinner", &|table| Part::Drawn(maker(ring::Ring::read(table, false)))),
-    ("image", &|table| Part::Drawn(maker(image::Image::read(table, false)))),
-    ("image_fill", &|table| Part::Drawn(maker(image::Image::read(table, true)))),
-    ("text", &|table| Part::Drawn(maker(text::Text::read(table)))),
-    ("tips", &|table| Part::Drawn(maker(text::Tips::read(table)))),
-    ("plate", &|table| Part::Drawn(maker(plate::Plate::read(table)))),
-    ("panels", &|table| Part::Drawn(panels::read(table))),
-    ("press_any_key", &|table| Part::Prompt(prompt::read(table))),
-    ("fader", &fader),
-    ("minimum_display", &|table| Part::MinimumDisplay(table.seconds("time", 0.0..=3600.0, 2.0))),
-];
-
-pub(crate) fn read(table: &mut Table<'_>) -> Option<Part> {
-    let kinds: Vec<_> = table.library().custom().chain(BUILT_IN).collect();
-    let read = table.choice("type", &kinds);
-    if read.is_none() {
-        let names: Vec<_> = kinds.iter().map(|(name, _)| *name).collect();
-        table.lacks_type(format!("a `type`, one of: {}", names.join(", ")));
-    }
-    Some(read?(table))
+pub fn build(part: &Part) -> Option<Box<dyn Component>> {
+    Some(match part {
+        Part::Bar(bar) => with_state(bar, bar::draw),
+        Part::Ring(ring) => with_state(ring, ring::draw),
+        Part::Image(image) => with_state(image, image::draw),
+        Part::Text(text) => {
+            with_state(text, |text, state, frame| _ = text::draw(text, state, frame, 1.0))
+        }
+        Part::Tips(tips) => with_state(tips, text::draw_tips),
+        Part::Plate(plate) => with_state(plate, plate::draw),
+        Part::Panels(panels) => with_state(panels, panels::draw),
+        Part::Prompt(text) => with_state(text, prompt::draw),
+        Part::Custom(factory) => factory.downcast_ref::<Factory>()?(),
+    })
 }
 
-fn fader(table: &mut Table<'_>) -> Part {
-    let both = table.get("curve", Curve::parse).unwrap_or(Curve::Smoothstep);
-    Part::Fader {
-        lengths: ["fade_in", "fade_out"].map(|key| table.seconds(key, 0.0..=60.0, 0.25)),
-        curves: ["curve_in", "curve_out"].map(|key| table.get(key, Curve::parse).unwrap_or(both)),
-        max_frame_step: table.seconds("max_frame_step", 0.001..=60.0, 1.0 / 30.0),
+impl Library {
+    /// Lets themes say `type = "NAME"`, where `name` is in lower case with underscores. `read` takes
+    /// the settings from the theme, and `make` makes a component of them for each window.
+    #[must_use]
+    pub fn component<Settings: Send + Sync + 'static, C: Component + 'static>(
+        self,
+        name: &'static str,
+        read: fn(&mut Table<'_>) -> Settings,
+        make: fn(&Settings) -> C,
+    ) -> Self {
+        let reader = move |table: &mut Table<'_>| {
+            let settings = read(table);
+            let factory: Factory = Box::new(move || Box::new(make(&settings)));
+            Entry::Drawn(Part::Custom(Arc::new(factory)))
+        };
+        self.with_reader(name, Arc::new(reader))
     }
 }

@@ -1,33 +1,12 @@
 //! A rectangle of colour, and the paint that it shares with panels and backgrounds.
 
-use std::sync::Arc;
-
 use crate::{
     render::{Colour, Layer, Raster},
-    screen::{
-        Component, Frame, Place,
-        place::{Length, Size},
-        worker::Deferred,
-    },
-    theme::{Table, Value},
+    screen::{Frame, worker::Deferred},
+    theme::{Paint, components::Plate},
 };
 
-/// One colour, or a gradient.
-#[derive(Clone, PartialEq)]
-pub struct Paint {
-    pub colours: Arc<[Colour]>,
-    /// Degrees clockwise from upwards, as in CSS; `None` runs from the centre outwards.
-    pub angle: Option<f32>,
-}
-
 impl Paint {
-    pub fn read(table: &mut Table<'_>, default: Colour) -> Self {
-        let (angle, radial) =
-            (table.number("angle", -360.0..=360.0, 180.0), table.flag("radial", false));
-        let colours = table.get("colour", Value::colours).unwrap_or_else(|| vec![default]);
-        Self { colours: colours.into(), angle: Some(angle).filter(|_| !radial) }
-    }
-
     /// Its colour at `x`, `y` from the centre of a box that reaches `half` each way.
     pub fn at(&self, [x, y]: [f32; 2], half: [f32; 2], (sin, cos): (f32, f32)) -> Colour {
         let share = match self.angle {
@@ -70,33 +49,14 @@ pub fn distance([x, y]: [f32; 2], half: [f32; 2], radius: f32) -> f32 {
     (x.max(0.0).powi(2) + y.max(0.0).powi(2)).sqrt() + x.max(y).min(0.0) - radius
 }
 
-#[derive(Clone)]
-pub struct Plate {
-    place: Place,
-    size: Size,
-    paint: Paint,
-    radius: f32,
-    raster: Deferred<(Paint, [u32; 2], f32), Raster>,
-}
-
-impl Plate {
-    pub fn read(table: &mut Table<'_>) -> Self {
-        Self {
-            place: Place::read(table),
-            size: Size::read(table, [Length::WHOLE; 2]),
-            paint: Paint::read(table, Colour::hex(0x000000A0)),
-            radius: table.number("radius", 0.0..=500.0, 0.0),
-            raster: Deferred::default(),
-        }
-    }
-}
-
-impl Component for Plate {
-    fn frame(&mut self, frame: &mut Frame<'_>) {
-        let key = (self.paint.clone(), self.size.pixels(frame), self.radius * frame.unit());
-        let paint = |_: &mut (), (paint, size, radius): (Paint, _, _)| paint.raster(size, radius);
-        if let Some(raster) = self.raster.get(&frame.workers.shapes, &key, paint) {
-            frame.draw(Layer::filling(raster, self.place.rect(frame, key.1)));
-        }
+pub fn draw(
+    plate: &Plate,
+    raster: &mut Deferred<(Paint, [u32; 2], f32), Raster>,
+    frame: &mut Frame<'_>,
+) {
+    let key = (plate.paint.clone(), plate.size.pixels(frame), plate.radius * frame.unit());
+    let paint = |_: &mut (), (paint, size, radius): (Paint, _, _)| paint.raster(size, radius);
+    if let Some(raster) = raster.get(&frame.workers.shapes, &key, paint) {
+        frame.draw(Layer::filling(raster, plate.place.rect(frame, key.1)));
     }
 }

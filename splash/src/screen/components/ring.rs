@@ -4,23 +4,15 @@ use std::f32::consts::TAU;
 
 use crate::{
     render::{Colour, Layer, Raster},
-    screen::{Component, Frame, Place, worker::Deferred},
-    theme::Table,
+    screen::{Frame, worker::Deferred},
+    theme::components::Ring,
 };
 
-#[derive(Clone)]
-pub struct Ring {
-    place: Place,
-    size: f32,
-    thickness: f32,
-    colour: Colour,
-    track: Colour,
-    /// Turns a second, while it spins.
-    speed: f32,
-    measures: bool,
-    track_raster: Deferred<Arc, Raster>,
-    arc_raster: Deferred<Arc, Raster>,
-    comet_raster: Deferred<Arc, Raster>,
+#[derive(Default)]
+pub struct Rasters {
+    track: Deferred<Arc, Raster>,
+    arc: Deferred<Arc, Raster>,
+    comet: Deferred<Arc, Raster>,
 }
 
 /// Part of a ring, clockwise from the top, with round ends. Lengths are in pixels.
@@ -34,61 +26,36 @@ struct Arc {
     tail: bool,
 }
 
-impl Ring {
-    pub fn read(table: &mut Table<'_>, measures: bool) -> Self {
-        Self {
-            place: Place::read(table),
-            size: table.number("size", 4.0..=540.0, if measures { 96.0 } else { 28.0 }),
-            thickness: table.number("thickness", 0.5..=270.0, 3.0),
-            colour: table.colour("colour", Colour::WHITE),
-            track: table.colour("track", Colour::hex(if measures { 0xFFFFFF2E } else { 0 })),
-            speed: table.number("speed", -3.0..=3.0, 0.9),
-            measures,
-            track_raster: Deferred::default(),
-            arc_raster: Deferred::default(),
-            comet_raster: Deferred::default(),
+pub fn draw(ring: &Ring, rasters: &mut Rasters, frame: &mut Frame<'_>) {
+    let diameter = (ring.size * frame.unit()).round().max(2.0) as u32;
+    let thickness = (ring.thickness * frame.unit()).min(diameter as f32 / 2.0);
+    let arc = Arc { diameter, thickness, colour: ring.colour, turns: 1.0, tail: false };
+    let draw = |frame: &mut Frame<'_>,
+                deferred: &mut Deferred<Arc, Raster>,
+                arc: Arc,
+                turns: f32,
+                opacity: f32| {
+        if let Some(raster) = deferred.get(&frame.workers.shapes, &arc, paint) {
+            let rect = ring.place.rect(frame, raster.size().map(|side| side - 2)).grown(1);
+            frame.draw(Layer::new(raster, rect.x, rect.y).rotate(TAU * turns).opacity(opacity));
         }
+    };
+    if ring.track.0[3] > 0.0 {
+        draw(frame, &mut rasters.track, Arc { colour: ring.track, ..arc }, 0.0, 1.0);
     }
-}
-
-impl Component for Ring {
-    fn frame(&mut self, frame: &mut Frame<'_>) {
-        let diameter = (self.size * frame.unit()).round().max(2.0) as u32;
-        let thickness = (self.thickness * frame.unit()).min(diameter as f32 / 2.0);
-        let arc = Arc { diameter, thickness, colour: self.colour, turns: 1.0, tail: false };
-        let draw = |frame: &mut Frame<'_>,
-                    deferred: &mut Deferred<Arc, Raster>,
-                    arc: Arc,
-                    turns: f32,
-                    opacity: f32| {
-            if let Some(raster) = deferred.get(&frame.workers.shapes, &arc, paint) {
-                let rect = self.place.rect(frame, raster.size().map(|side| side - 2)).grown(1);
-                frame.draw(Layer::new(raster, rect.x, rect.y).rotate(TAU * turns).opacity(opacity));
-            }
-        };
-        if self.track.0[3] > 0.0 {
-            draw(frame, &mut self.track_raster, Arc { colour: self.track, ..arc }, 0.0, 1.0);
+    match frame.progress().filter(|_| ring.measures) {
+        Some(progress) => {
+            // A new raster for each half pixel that the end moves.
+            let steps = TAU * diameter as f32;
+            let turns = (progress * steps).round() / steps;
+            draw(frame, &mut rasters.arc, Arc { turns, ..arc }, 0.0, progress * 200.0);
         }
-        match frame.progress().filter(|_| self.measures) {
-            Some(progress) => {
-                // A new raster for each half pixel that the end moves.
-                let steps = TAU * diameter as f32;
-                let turns = (progress * steps).round() / steps;
-                draw(frame, &mut self.arc_raster, Arc { turns, ..arc }, 0.0, progress * 200.0);
-            }
-            None if frame.reduced_motion() => {
-                draw(frame, &mut self.comet_raster, arc, 0.0, 0.6 * frame.pulse())
-            }
-            None => {
-                let turns = (frame.time() * f64::from(self.speed)).fract() as f32;
-                draw(
-                    frame,
-                    &mut self.comet_raster,
-                    Arc { turns: 0.75, tail: true, ..arc },
-                    turns,
-                    1.0,
-                );
-            }
+        None if frame.reduced_motion() => {
+            draw(frame, &mut rasters.comet, arc, 0.0, 0.6 * frame.pulse())
+        }
+        None => {
+            let turns = (frame.time() * f64::from(ring.speed)).fract() as f32;
+            draw(frame, &mut rasters.comet, Arc { turns: 0.75, tail: true, ..arc }, turns, 1.0);
         }
     }
 }

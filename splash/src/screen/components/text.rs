@@ -3,94 +3,56 @@
 use std::sync::Arc;
 
 use crate::{
-    screen::{Component, Curve, Frame, Label, template::Template, worker::Deferred},
-    theme::{Asset, Kind, Table},
+    screen::{Frame, label::LabelState, worker::Deferred},
+    theme::{
+        Asset, Curve,
+        components::{Text, Tips},
+    },
 };
 
 /// Seconds in which one tip fades out, and in which the next fades in.
 const TIP_FADE: f64 = 0.35;
 
-#[derive(Clone)]
-pub struct Text {
-    template: Template,
+#[derive(Default)]
+pub struct TextState {
     filled: String,
-    label: Label,
+    label: LabelState,
 }
 
-impl Text {
-    pub fn read(table: &mut Table<'_>) -> Self {
-        if !table.has("text") {
-            table.lacks("a `text`");
-        }
-        Self::read_or(table, "")
-    }
-
-    pub fn read_or(table: &mut Table<'_>, default: &str) -> Self {
-        let template =
-            table.get("text", Template::parse).unwrap_or_else(|| Template::plain(default));
-        Self { template, filled: String::new(), label: Label::read(table) }
-    }
-
-    /// Draws it, and gives what it says.
-    pub fn draw(&mut self, frame: &mut Frame<'_>, opacity: f32) -> &str {
-        self.template.fill(frame, &mut self.filled);
-        self.label.draw(frame, &self.filled, opacity);
-        &self.filled
-    }
+/// Draws `text`, and gives what it says.
+pub fn draw<'a>(
+    text: &Text,
+    state: &'a mut TextState,
+    frame: &mut Frame<'_>,
+    opacity: f32,
+) -> &'a str {
+    text.template.fill(frame, &mut state.filled);
+    state.label.draw(&text.style, frame, &state.filled, opacity);
+    &state.filled
 }
 
-impl Component for Text {
-    fn frame(&mut self, frame: &mut Frame<'_>) {
-        self.draw(frame, 1.0);
-    }
-}
-
-#[derive(Clone)]
-pub struct Tips {
-    listed: Arc<[Arc<str>]>,
-    file: Option<Asset>,
+#[derive(Default)]
+pub struct TipsState {
     filed: Deferred<Asset, Vec<Arc<str>>>,
-    interval: f64,
     /// When the first tip of this transition was due.
     since: f64,
-    label: Label,
+    label: LabelState,
 }
 
-impl Tips {
-    pub fn read(table: &mut Table<'_>) -> Self {
-        let listed = table.get("tips", |value| value.list(|tip| tip.text().map(Arc::from)));
-        let file = table.asset("file", Kind::Lines);
-        if listed.is_none() && file.is_none() {
-            table.lacks("a list of `tips`, or a `file` with one on each line");
-        }
-        Self {
-            listed: listed.unwrap_or_default().into(),
-            file,
-            filed: Deferred::default(),
-            interval: table.number("interval", 1.0..=600.0, 6.0).into(),
-            since: 0.0,
-            label: Label::read_with(table, 3),
-        }
+pub fn draw_tips(tips: &Tips, state: &mut TipsState, frame: &mut Frame<'_>) {
+    if frame.is_first() {
+        state.since = frame.time();
     }
-}
-
-impl Component for Tips {
-    fn frame(&mut self, frame: &mut Frame<'_>) {
-        if frame.is_first() {
-            self.since = frame.time();
-        }
-        let read = |_: &mut (), file: Asset| file.or_report(Asset::lines).unwrap_or_default();
-        let filed =
-            self.file.as_ref().and_then(|file| self.filed.get(&frame.workers.files, file, read));
-        let filed = filed.map_or(&[][..], Vec::as_slice);
-        let (count, age) = (self.listed.len() + filed.len(), frame.time() - self.since);
-        // Each transition starts a tip further on, so that short loads do not all show the first.
-        let turn =
-            (age / self.interval) as usize + frame.view.transition.0.saturating_sub(1) as usize;
-        let Some(tip) = self.listed.iter().chain(filed).nth(turn % count.max(1)) else { return };
-        let into = age % self.interval;
-        let edge = if count > 1 { into.min(self.interval - into) } else { age };
-        let tip = protocol::limits::cut(tip, protocol::limits::TEXT);
-        self.label.draw(frame, tip, Curve::Smoothstep.at((edge / TIP_FADE) as f32));
-    }
+    let read = |_: &mut (), file: Asset| file.or_report(Asset::lines).unwrap_or_default();
+    let filed =
+        tips.file.as_ref().and_then(|file| state.filed.get(&frame.workers.files, file, read));
+    let filed = filed.map_or(&[][..], Vec::as_slice);
+    let (count, age) = (tips.listed.len() + filed.len(), frame.time() - state.since);
+    // Each transition starts a tip further on, so that short loads do not all show the first.
+    let turn = (age / tips.interval) as usize + frame.view.transition.0.saturating_sub(1) as usize;
+    let Some(tip) = tips.listed.iter().chain(filed).nth(turn % count.max(1)) else { return };
+    let into = age % tips.interval;
+    let edge = if count > 1 { into.min(tips.interval - into) } else { age };
+    let tip = protocol::limits::cut(tip, protocol::limits::TEXT);
+    state.label.draw(&tips.style, frame, tip, Curve::Smoothstep.at((edge / TIP_FADE) as f32));
 }

@@ -1,6 +1,6 @@
 //! Easing curves.
 
-use crate::theme::Value;
+use super::Value;
 
 /// Maps a position from 0 to 1 to an amount from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,13 +1,6 @@
 //! Where a component goes: lengths, anchors and offsets.
 
-use super::Frame;
-use crate::{
-    render::Rect,
-    theme::{Table, Value},
-};
-
-/// No raster's side is longer than this, which every GPU takes.
-const LONGEST: f32 = 8192.0;
+use super::{Table, Value};
 
 const ANCHORS: [(&str, [f32; 2]); 9] = [
     ("top_left", [0.0, 0.0]),
@@ -23,7 +16,7 @@ const ANCHORS: [(&str, [f32; 2]); 9] = [
 
 /// A share of the window's side, plus so many units.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Length {
+pub struct Length {
     pub share: f32,
     pub units: f32,
 }
@@ -57,16 +50,6 @@ impl Length {
             value.expected("a length such as 24, \"50%\" or \"100% - 112\", within ±200% and ±4000")
         })
     }
-
-    /// In pixels, along `axis`: 0 across, 1 down.
-    pub fn pixels(self, frame: &Frame<'_>, axis: usize) -> f32 {
-        self.share * frame.size()[axis] as f32 + self.units * frame.unit()
-    }
-
-    /// The same as the side of a raster.
-    pub fn side(self, frame: &Frame<'_>, axis: usize) -> u32 {
-        self.pixels(frame, axis).round().clamp(1.0, LONGEST) as u32
-    }
 }
 
 /// A component's `anchor` and `offset`. The anchor is a point of the window and the same point of
@@ -74,7 +57,7 @@ impl Length {
 #[derive(Clone, Copy, Debug)]
 pub struct Place {
     pub(crate) anchor: [f32; 2],
-    offset: [Length; 2],
+    pub(crate) offset: [Length; 2],
 }
 
 impl Place {
@@ -85,20 +68,11 @@ impl Place {
             offset: table.get("offset", |value| value.pair(Length::parse)).unwrap_or_default(),
         }
     }
-
-    /// Where something of `size` pixels goes.
-    pub fn rect(&self, frame: &Frame<'_>, size: [u32; 2]) -> Rect {
-        let [x, y] = [0, 1].map(|axis| {
-            let room = frame.size()[axis] as f32 - size[axis] as f32;
-            (self.anchor[axis] * room + self.offset[axis].pixels(frame, axis)).round() as i32
-        });
-        Rect { x, y, ..Rect::of_size(size) }
-    }
 }
 
 /// A component's `size`, as width and height or as one length for both.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Size([Length; 2]);
+pub struct Size(pub [Length; 2]);
 
 impl Size {
     pub fn read(table: &mut Table<'_>, default: [Length; 2]) -> Self {
@@ -112,9 +86,5 @@ impl Size {
             if matches!(value, Value::List(_)) { value.pair(side) } else { Ok([side(value)?; 2]) }
         };
         Self(table.get("size", parse).unwrap_or(default))
-    }
-
-    pub fn pixels(self, frame: &Frame<'_>) -> [u32; 2] {
-        [0, 1].map(|axis| self.0[axis].side(frame, axis))
     }
 }

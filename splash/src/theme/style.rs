@@ -1,0 +1,81 @@
+//! Settings that several components and backgrounds share.
+
+use std::sync::Arc;
+
+use cosmic_text::Align;
+
+use super::{Asset, Kind, Length, Place, Table, Value};
+use crate::render::Colour;
+
+/// One colour, or a gradient.
+#[derive(Clone, PartialEq)]
+pub struct Paint {
+    pub colours: Arc<[Colour]>,
+    /// Degrees clockwise from upwards, as in CSS; `None` runs from the centre outwards.
+    pub angle: Option<f32>,
+}
+
+impl Paint {
+    pub fn read(table: &mut Table<'_>, default: Colour) -> Self {
+        let (angle, radial) =
+            (table.number("angle", -360.0..=360.0, 180.0), table.flag("radial", false));
+        let colours = table.get("colour", Value::colours).unwrap_or_else(|| vec![default]);
+        Self { colours: colours.into(), angle: Some(angle).filter(|_| !radial) }
+    }
+}
+
+/// How an image meets a box of another shape.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fit {
+    /// It fills the box, and what sticks out is cut off.
+    Cover,
+    /// All of it shows, as large as it can be.
+    Contain,
+}
+
+impl Fit {
+    pub fn read(table: &mut Table<'_>, default: Self) -> Self {
+        table
+            .choice("fit", &[("cover", Self::Cover), ("contain", Self::Contain)])
+            .unwrap_or(default)
+    }
+}
+
+/// Where a text goes, and how it is set.
+#[derive(Clone)]
+pub struct TextStyle {
+    pub place: Place,
+    pub font: Option<Asset>,
+    pub size: f32,
+    pub bold: bool,
+    pub spacing: f32,
+    pub colour: Colour,
+    pub shadow: Colour,
+    pub width: Length,
+    pub lines: usize,
+    pub align: Align,
+}
+
+impl TextStyle {
+    pub fn read(table: &mut Table<'_>, lines: u8) -> Self {
+        let (place, colour) = (Place::read(table), table.colour("colour", Colour::WHITE));
+        let aligns = [("left", Align::Left), ("centre", Align::Center), ("right", Align::Right)];
+        let [red, green, blue, _] = colour.0;
+        let contrast =
+            if 0.3 * red + 0.6 * green + 0.1 * blue > 0.35 { 0x000000E6 } else { 0xFFFFFFE6 };
+        Self {
+            place,
+            colour,
+            font: table.asset("font", Kind::Font),
+            size: table.number("size", 4.0..=200.0, 18.0),
+            bold: table.flag("bold", false),
+            spacing: table.number("letter_spacing", -0.2..=2.0, 0.0),
+            shadow: table.colour("shadow", Colour::hex(contrast)),
+            width: table.get("width", Length::parse).unwrap_or(Length { share: 0.85, units: 0.0 }),
+            lines: table.number("lines", 1.0..=20.0, lines.into()) as usize,
+            align: table
+                .choice("align", &aligns)
+                .unwrap_or(aligns[(2.0 * place.anchor[0]) as usize].1),
+        }
+    }
+}
