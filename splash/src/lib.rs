@@ -17,6 +17,7 @@ pub mod screen;
 mod server;
 #[doc(hidden)]
 pub mod theme;
+mod threads;
 #[doc(hidden)]
 pub mod transition;
 

@@ -15,7 +15,7 @@ use splash_screen::{
 
 const FRAME: Duration = Duration::from_millis(10);
 
-/// Holds completion until the status is "go".
+/// Holds completion until the status is "go", and panics if it is "panic".
 struct Waiter(Option<splash_screen::Hold>);
 
 impl Component for Waiter {
@@ -23,6 +23,7 @@ impl Component for Waiter {
         if frame.is_first() {
             self.0 = Some(frame.hold(Gate::Completion, "waiter"));
         }
+        assert_ne!(frame.status(), "panic");
         self.0.take_if(|_| frame.status() == "go");
     }
 }
@@ -217,4 +218,21 @@ fn a_components_holds_drop_when_it_does() {
     let mut run = Run::begun("components.own.type = 'waiter'");
     run.say(Message::Complete).until(100).theme = theme("");
     run.expect([1, 101, 102]);
+}
+
+#[test]
+fn a_component_that_panics_costs_only_itself_and_its_hold() {
+    let mut run = Run::begun("components.a.type = 'waiter'\ncomponents.b.type = 'plate'");
+    run.say(Message::Complete).until(5).say(Message::Status("panic".into())).until(6);
+    assert_eq!(run.screen.as_ref().unwrap().scene().layers.len(), 1);
+    assert_eq!(run.until(10).events.last().unwrap().1, Event::Hidden);
+}
+
+#[test]
+fn a_terminals_colour_codes_are_dropped_from_a_status() {
+    let mut run = Run::begun("");
+    run.say(Message::Status(
+        "\x1b[1;32mCompiling\x1b[0m \x1b]8;;file:///a\x1b\\[a]\x1b]8;;\x07".into(),
+    ));
+    assert_eq!(&*run.core.view().status, "Compiling [a]");
 }

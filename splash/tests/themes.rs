@@ -104,7 +104,7 @@ fn a_mistake_is_named_with_its_file_line_and_cause() {
         ("font = 'a.toml'", "1: a.toml: it is not a TrueType or OpenType font"),
         (
             "[background]\ntype = 'image'\nfile = 'a.toml'",
-            "3: a.toml: it is not a PNG, JPEG or WebP image",
+            "3: a.toml: it is not a PNG, JPEG, WebP, GIF, BMP, TGA or ICO image",
         ),
         ("[background]\ntype = 'image'\nfile = '/dev/zero'", "3: /dev/zero: it is not a file"),
     ];

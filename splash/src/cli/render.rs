@@ -22,7 +22,7 @@ use crate::{
     render::{Cpu, Offscreen, Scene},
     screen::{FrameInput, Screen, Snapshot},
     theme::{Library, Theme},
-    transition::{Cue, Transitions, View},
+    transition::{Cue, Transitions, View, plain_text},
 };
 
 /// A GIF counts in hundredths of a second, so this is a rate that it can keep exactly.
@@ -129,7 +129,7 @@ impl<'a> Film<'a> {
             ready: progress >= 1.0,
             timing: protocol::Timing { max_frame_step: Duration::MAX, ..theme.timing },
             progress: Some(progress),
-            status: limits::cut(&args.status, limits::TEXT).into(),
+            status: plain_text(&args.status, limits::TEXT).into(),
             ..Transitions::new(theme.timing).view()
         };
         let screen = Screen::new(args.picture.title(), false);

@@ -33,6 +33,7 @@ use worker::Worker;
 use crate::{
     render::Scene,
     theme::{Curve, Theme},
+    threads::catch_panic,
     transition::{Cue, Fade, View},
 };
 
@@ -133,19 +134,20 @@ struct Components {
     /// The theme that was asked for, and the one that is drawn, which may be `minimal` instead.
     asked: Arc<Theme>,
     theme: Arc<Theme>,
-    components: Vec<(Box<dyn Component>, f32)>,
+    /// The background and then the parts, each with its opacity. `None` once one has panicked.
+    list: Vec<(Option<Box<dyn Component>>, f32)>,
 }
 
 impl Components {
     fn new(asked: &Arc<Theme>) -> Self {
         let theme = if asked.is_oversized() { Theme::minimal() } else { asked.clone() };
+        let background = (Some(backgrounds::build(&theme.background)), 1.0);
         let parts = theme
             .parts
             .iter()
-            .filter_map(|(part, opacity)| Some((components::build(part)?, *opacity)));
-        let components =
-            [(backgrounds::build(&theme.background), 1.0)].into_iter().chain(parts).collect();
-        Self { asked: asked.clone(), theme, components }
+            .map(|(part, opacity)| (catch_panic(|| components::build(part)).flatten(), *opacity));
+        let list = [background].into_iter().chain(parts).collect();
+        Self { asked: asked.clone(), theme, list }
     }
 }
 
@@ -307,10 +309,11 @@ impl Screen {
                 self.awaits_window.then(|| frame.hold_quietly(Gate::Hide, "the game's window"));
         }
         let veil = 1.0 - self.page.presence();
-        for (index, (component, opacity)) in components.components.iter_mut().enumerate() {
+        for (index, (component, opacity)) in components.list.iter_mut().enumerate() {
             // The background stays behind the failure page, and the rest makes way for it.
             frame.opacity = *opacity * if index == 0 { 1.0 } else { veil };
-            component.frame(&mut frame);
+            // A component that panics is dropped, and its holds with it.
+            component.take_if(|component| catch_panic(|| component.frame(&mut frame)).is_none());
         }
         (frame.opacity, frame.veil) = (1.0, 1.0);
         if let Some(silence) = snapshot.silence {

@@ -10,7 +10,8 @@ use cosmic_text::{
 use super::glyph_raster::rasterise;
 use crate::{
     render::{Colour, Layer, Raster, Rect},
-    theme::Asset,
+    theme::{Asset, Problem},
+    threads::catch_panic,
 };
 
 static FONTS: [&[u8]; 2] = [
@@ -18,6 +19,7 @@ static FONTS: [&[u8]; 2] = [
     include_bytes!("../../assets/Inter-SemiBold.otf"),
 ];
 const FAMILY: &str = "Inter";
+const DAMAGED: &str = "the font is damaged: it cannot draw some of its letters";
 const LINE_HEIGHT: f32 = 1.35;
 /// Glyph images kept between texts.
 const CACHED_GLYPHS: usize = 2048;
@@ -75,33 +77,48 @@ impl TextRaster {
 
 #[derive(Default)]
 pub struct Typesetter {
-    /// Each of the theme's fonts that has been asked for, and its face if it could be loaded.
-    own: Vec<(Asset, Option<fontdb::FaceInfo>)>,
+    /// Each of the theme's fonts that has been asked for; `None` if it could not be loaded.
+    own: Vec<(Asset, Option<OwnFace>)>,
     fonts: Option<FontSystem>,
     has_system_fonts: bool,
     glyphs: Option<SwashCache>,
 }
 
+struct OwnFace {
+    info: fontdb::FaceInfo,
+    /// Heavier than the face's own weight only in a variable font.
+    bold: Weight,
+}
+
 impl Typesetter {
+    /// Sets a text in the theme's font or, if that cannot draw it, in the built-in one.
     pub fn set(&mut self, spec: &TextSpec) -> TextRaster {
-        let fonts = self.fonts.get_or_insert_with(|| {
-            let mut database = fontdb::Database::new();
-            for font in FONTS {
-                database.load_font_source(fontdb::Source::Binary(Arc::new(font)));
-            }
-            // The locale picks between the Chinese, Japanese and Korean forms of a character.
-            FontSystem::new_with_locale_and_db(
-                sys_locale::get_locale().unwrap_or_default(),
-                database,
-            )
-        });
+        if let Some(raster) = self.try_set(spec) {
+            return raster;
+        }
+        let built_in = TextSpec { font: None, ..spec.clone() };
+        if let Some(raster) = self.try_set(&built_in) {
+            spec.font.iter().for_each(|font| font.report(font.problem(DAMAGED)));
+            return raster;
+        }
+        let ascii = spec.text.replace(|c: char| !c.is_ascii(), "?").into();
+        self.typeset(&TextSpec { text: ascii, ..built_in }).expect("the built-in font draws ASCII")
+    }
+
+    fn try_set(&mut self, spec: &TextSpec) -> Option<TextRaster> {
+        catch_panic(|| self.typeset(spec)).unwrap_or_else(|| {
+            *self = Self::default();
+            None
+        })
+    }
+
+    /// `None` if the theme's font leaves letters blank.
+    fn typeset(&mut self, spec: &TextSpec) -> Option<TextRaster> {
+        let fonts = self.fonts.get_or_insert_with(built_in_fonts);
         if let Some(font) =
             spec.font.as_ref().filter(|font| self.own.iter().all(|(known, _)| known != *font))
         {
-            let face = font
-                .or_report(|font| font.font(fonts.db_mut()))
-                .and_then(|id| fonts.db().face(id).cloned());
-            self.own.push((font.clone(), face));
+            self.own.push((font.clone(), font.or_report(|font| load(font, fonts))));
         }
         let own = self.own.iter().find(|(known, _)| Some(known) == spec.font.as_ref());
         let face = own.and_then(|(_, face)| face.as_ref());
@@ -115,11 +132,59 @@ impl Typesetter {
             buffer = lay_out(fonts, face, spec);
         }
         self.glyphs.take_if(|cache| cache.image_cache.len() > CACHED_GLYPHS);
-        rasterise(&buffer, fonts, self.glyphs.get_or_insert_with(SwashCache::new), spec)
+        let glyphs = self.glyphs.get_or_insert_with(SwashCache::new);
+        let is_legible =
+            face.is_none_or(|face| !has_blank_letters(&buffer, &face.info, fonts, glyphs));
+        is_legible.then(|| rasterise(&buffer, fonts, glyphs, spec))
     }
 }
 
-fn lay_out(fonts: &mut FontSystem, face: Option<&fontdb::FaceInfo>, spec: &TextSpec) -> Buffer {
+fn built_in_fonts() -> FontSystem {
+    let mut database = fontdb::Database::new();
+    for font in FONTS {
+        database.load_font_source(fontdb::Source::Binary(Arc::new(font)));
+    }
+    // The locale picks between the Chinese, Japanese and Korean forms of a character.
+    FontSystem::new_with_locale_and_db(sys_locale::get_locale().unwrap_or_default(), database)
+}
+
+fn load(font: &Asset, fonts: &mut FontSystem) -> Result<OwnFace, Problem> {
+    let mut info = font.font()?;
+    // Faces are chosen by family, and a built-in or system font may have this one's name.
+    let family = format!("theme font {}", fonts.db().len());
+    info.families = vec![(family, fontdb::Language::English_UnitedStates)];
+    info.id = fonts.db_mut().push_face_info(info.clone());
+    let parsed = fonts.get_font(info.id, info.weight).ok_or_else(|| font.problem(DAMAGED))?;
+    let weights = parsed.as_swash().variations().find_by_tag(u32::from_be_bytes(*b"wght"));
+    let heaviest = Weight(weights.map_or(0, |axis| axis.max_value() as u16));
+    Ok(OwnFace { bold: Weight::BOLD.min(heaviest).max(info.weight), info })
+}
+
+/// Whether a letter or digit that `face` claims to have comes out with no ink or no width.
+fn has_blank_letters(
+    buffer: &Buffer,
+    face: &fontdb::FaceInfo,
+    fonts: &mut FontSystem,
+    cache: &mut SwashCache,
+) -> bool {
+    let Some(font) = fonts.get_font(face.id, face.weight) else { return true };
+    let characters = font.as_swash().charmap();
+    let mut glyphs =
+        buffer.layout_runs().flat_map(|run| run.glyphs.iter().map(move |glyph| (glyph, run.text)));
+    glyphs.any(|(glyph, text)| {
+        // Not a substituted glyph, since the parts of a ligature may be empty by design.
+        let is_own = |c: &char| glyph.font_id == face.id && glyph.glyph_id == characters.map(*c);
+        let letter = text[glyph.start..].chars().next().filter(|c| c.is_alphanumeric());
+        letter.filter(is_own).is_some_and(|letter| {
+            let image = cache.get_image(fonts, glyph.physical((0.0, 0.0), 1.0).cache_key);
+            let has_ink =
+                image.as_ref().is_some_and(|image| image.data.iter().any(|cover| *cover > 0));
+            !has_ink || !glyph.w.is_finite() || (letter.is_ascii() && glyph.w <= 0.0)
+        })
+    })
+}
+
+fn lay_out(fonts: &mut FontSystem, face: Option<&OwnFace>, spec: &TextSpec) -> Buffer {
     let size = spec.size.max(1.0);
     let mut buffer = Buffer::new_empty(Metrics::new(size, (size * LINE_HEIGHT).round()));
     buffer.set_size(Some(spec.width), Some(spec.lines as f32 * buffer.metrics().line_height));
@@ -134,19 +199,30 @@ fn lay_out(fonts: &mut FontSystem, face: Option<&fontdb::FaceInfo>, spec: &TextS
     } else {
         FontFeatures::new()
     });
-    let attrs = match face.and_then(|face| Some((face, &face.families.first()?.0))) {
-        Some((face, family)) => attrs
-            .family(Family::Name(family))
-            .weight(face.weight)
-            .style(face.style)
-            .stretch(face.stretch),
+    let attrs = match face {
+        Some(OwnFace { info, bold }) => attrs
+            .family(Family::Name(&info.families[0].0))
+            .weight(if spec.bold { *bold } else { info.weight })
+            .style(info.style)
+            .stretch(info.stretch),
         None => attrs.family(Family::Name(FAMILY)).weight(if spec.bold {
             Weight::SEMIBOLD
         } else {
             Weight::NORMAL
         }),
     };
-    let flatten = |c: char| if c.is_control() && (c != '\n' || spec.lines == 1) { ' ' } else { c };
+    // cosmic-text splits lines only at `\n`, and panics on a line whose paragraphs run both ways.
+    let flatten = |c: char| match c {
+        '\n' | '\u{2028}' | '\u{2029}' => {
+            if spec.lines == 1 {
+                ' '
+            } else {
+                '\n'
+            }
+        }
+        _ if c.is_control() => ' ',
+        _ => c,
+    };
     let text: String = spec.text.trim().chars().map(flatten).collect();
     buffer.set_text(&text, &attrs, Shaping::Advanced, Some(spec.align));
     buffer.shape_until_scroll(fonts, false);

@@ -2,6 +2,7 @@
 
 use std::{
     cell::{Cell, RefCell},
+    mem,
     sync::{
         Arc, Condvar, Mutex,
         mpsc::{self, Receiver, Sender},
@@ -9,19 +10,19 @@ use std::{
     time::Duration,
 };
 
-use crate::lock;
+use crate::threads::{self, catch_panic, lock};
 
-type Job<Tools> = Box<dyn FnOnce(&mut Tools) + Send>;
+type Task<Tools> = Box<dyn FnOnce(&mut Tools) + Send>;
 
 /// Runs jobs one after another with the same tools.
-pub struct Worker<Tools>(Place<Tools>);
+pub struct Worker<Tools>(Runner<Tools>);
 
-enum Place<Tools> {
+enum Runner<Tools> {
     /// The thread starts with the first job or, if it is held back, once it is let go.
     Thread {
         name: &'static str,
-        jobs: Sender<Job<Tools>>,
-        unstarted: Cell<Option<Receiver<Job<Tools>>>>,
+        jobs: Sender<Task<Tools>>,
+        unstarted: Cell<Option<Receiver<Task<Tools>>>>,
         wanted: Cell<bool>,
         held: bool,
     },
@@ -33,7 +34,7 @@ impl<Tools: Default + 'static> Worker<Tools> {
     pub fn new(name: &'static str, in_background: bool) -> Self {
         let (jobs, queue) = mpsc::channel();
         Self(if in_background {
-            Place::Thread {
+            Runner::Thread {
                 name,
                 jobs,
                 unstarted: Some(queue).into(),
@@ -41,25 +42,25 @@ impl<Tools: Default + 'static> Worker<Tools> {
                 held: false,
             }
         } else {
-            Place::Here(RefCell::default())
+            Runner::Here(RefCell::default())
         })
     }
 
     pub fn is_live(&self) -> bool {
-        matches!(self.0, Place::Thread { .. })
+        matches!(self.0, Runner::Thread { .. })
     }
 
     pub fn hold_back(&mut self, hold: bool) {
-        if let Place::Thread { held, .. } = &mut self.0 {
+        if let Runner::Thread { held, .. } = &mut self.0 {
             *held = hold;
         }
         self.start_if_due();
     }
 
-    fn submit(&self, job: Job<Tools>) {
+    fn submit(&self, job: Task<Tools>) {
         match &self.0 {
-            Place::Here(tools) => job(&mut tools.borrow_mut()),
-            Place::Thread { jobs, wanted, .. } => {
+            Runner::Here(tools) => job(&mut tools.borrow_mut()),
+            Runner::Thread { jobs, wanted, .. } => {
                 // With no thread the job is never done, and the screen goes without that part.
                 drop(jobs.send(job));
                 wanted.set(true);
@@ -69,7 +70,7 @@ impl<Tools: Default + 'static> Worker<Tools> {
     }
 
     fn start_if_due(&self) {
-        if let Place::Thread { name, unstarted, wanted, held: false, .. } = &self.0
+        if let Runner::Thread { name, unstarted, wanted, held: false, .. } = &self.0
             && wanted.get()
             && let Some(queue) = unstarted.take()
         {
@@ -77,19 +78,27 @@ impl<Tools: Default + 'static> Worker<Tools> {
                 let mut tools = Tools::default();
                 queue.into_iter().for_each(|job| job(&mut tools));
             };
-            if let Err(error) = crate::spawn(name, work) {
+            if let Err(error) = threads::spawn(name, work) {
                 log::warn!("cannot start the {name} thread: {error}");
             }
         }
     }
 }
 
-/// Something made in a workshop from a key. The latest key wins, and until its result is ready the
+/// Something made by a worker from a key. The latest key wins, and until its result is ready the
 /// previous one stands in.
 pub struct Deferred<Key, Made> {
     key: Option<Key>,
-    pending: Option<Arc<(Mutex<Option<Made>>, Condvar)>>,
+    pending: Option<Arc<(Mutex<Job<Made>>, Condvar)>>,
     made: Option<Made>,
+}
+
+#[derive(Default)]
+enum Job<Made> {
+    #[default]
+    Running,
+    /// With nothing, if it panicked.
+    Finished(Option<Made>),
 }
 
 impl<Key, Made> Default for Deferred<Key, Made> {
@@ -98,7 +107,7 @@ impl<Key, Made> Default for Deferred<Key, Made> {
     }
 }
 
-/// A clone starts with nothing made, as each window's copy of a theme's component does.
+/// A clone starts with nothing made, as a cloned `Label` does.
 impl<Key, Made> Clone for Deferred<Key, Made> {
     fn clone(&self) -> Self {
         Self::default()
@@ -117,8 +126,12 @@ impl<Key: Clone + PartialEq + Send + 'static, Made: Send + 'static> Deferred<Key
             let (slot, key) =
                 (self.pending.insert(Arc::default()).clone(), self.key.insert(key.clone()).clone());
             worker.submit(Box::new(move |tools| {
-                let made = make(tools, key);
-                *lock(&slot.0) = Some(made);
+                let made = catch_panic(|| make(tools, key));
+                if made.is_none() {
+                    // The panic may have left them half-changed.
+                    *tools = Tools::default();
+                }
+                *lock(&slot.0) = Job::Finished(made);
                 slot.1.notify_one();
             }));
             self.collect();
@@ -127,9 +140,9 @@ impl<Key: Clone + PartialEq + Send + 'static, Made: Send + 'static> Deferred<Key
     }
 
     /// Gives the result that is to replace an earlier one this long to be ready.
-    pub fn wait(&mut self, patience: Duration) {
+    pub fn wait(&mut self, timeout: Duration) {
         if let (Some((slot, ready)), Some(_)) = (self.pending.as_deref(), &self.made) {
-            drop(ready.wait_timeout_while(lock(slot), patience, |made| made.is_none()));
+            drop(ready.wait_timeout_while(lock(slot), timeout, |job| matches!(job, Job::Running)));
             self.collect();
         }
     }
@@ -139,8 +152,10 @@ impl<Key: Clone + PartialEq + Send + 'static, Made: Send + 'static> Deferred<Key
     }
 
     fn collect(&mut self) {
-        if let Some(made) = self.pending.as_ref().and_then(|slot| slot.0.try_lock().ok()?.take()) {
-            (self.made, self.pending) = (Some(made), None);
+        let job =
+            self.pending.as_ref().and_then(|slot| Some(mem::take(&mut *slot.0.try_lock().ok()?)));
+        if let Some(Job::Finished(made)) = job {
+            (self.made, self.pending) = (made, None);
         }
     }
 }

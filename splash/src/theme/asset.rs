@@ -2,8 +2,7 @@
 
 use std::{
     borrow::Cow,
-    fs,
-    io::{self, Cursor},
+    fs, io,
     path::{Path, PathBuf},
     sync::{
         Arc,
@@ -12,13 +11,12 @@ use std::{
 };
 
 use cosmic_text::fontdb;
-use image::{DynamicImage, ImageDecoder, ImageReader, RgbaImage};
+use image::RgbaImage;
 
-use super::{Library, Problem};
+use super::{Library, Problem, image_file};
 use crate::render::Shader;
 
 const MIB: u64 = 1 << 20;
-const MOST_PIXELS: u64 = 64_000_000;
 
 /// A file on disk, or one that a program has embedded.
 #[derive(Debug)]
@@ -29,7 +27,7 @@ pub struct Source {
 
 pub struct Unreadable {
     pub cause: String,
-    oversized: bool,
+    pub oversized: bool,
 }
 
 impl<E: std::error::Error> From<E> for Unreadable {
@@ -155,7 +153,7 @@ impl Asset {
     pub(super) fn check(&self) -> Result<(), Problem> {
         match self.0.kind {
             Kind::Image => self.image().map(drop),
-            Kind::Font => self.font(&mut fontdb::Database::new()).map(drop),
+            Kind::Font => self.font().map(drop),
             Kind::Shader => self.shader().map(drop),
             Kind::Lines => self.lines().map(drop),
         }
@@ -166,41 +164,31 @@ impl Asset {
         if self.0.reported.load(Relaxed) {
             return None;
         }
-        let report = |problem| {
-            self.0.reported.store(true, Relaxed);
+        load(self).map_err(|problem| self.report(problem)).ok()
+    }
+
+    pub fn report(&self, problem: Problem) {
+        if !self.0.reported.swap(true, Relaxed) {
             log::error!("{problem}");
-        };
-        load(self).map_err(report).ok()
+        }
     }
 
-    /// A PNG, JPEG or WebP, whatever its name ends in, the right way up.
+    /// A problem with this file, at the line of the theme that names it.
+    pub fn problem(&self, cause: &str) -> Problem {
+        Problem { cause: format!("{}: {cause}", self.path().display()), ..self.0.place.clone() }
+    }
+
     pub fn image(&self) -> Result<RgbaImage, Problem> {
-        self.read(|source| {
-            let mut reader =
-                ImageReader::new(Cursor::new(source.bytes(512 * MIB)?)).with_guessed_format()?;
-            if reader.format().is_none_or(|format| !format.reading_enabled()) {
-                return Err(io::Error::other("it is not a PNG, JPEG or WebP image").into());
-            }
-            reader.no_limits();
-            let mut decoder = reader.into_decoder()?;
-            let (width, height) = decoder.dimensions();
-            if u64::from(width) * u64::from(height) > MOST_PIXELS {
-                let cause = format!("it is {width}×{height}, over the limit of 64 megapixels");
-                return Err(Unreadable { cause, oversized: true });
-            }
-            let orientation = decoder.orientation()?;
-            let mut image = DynamicImage::from_decoder(decoder)?;
-            image.apply_orientation(orientation);
-            Ok(image.into_rgba8())
-        })
+        self.read(|source| image_file::decode(&source.bytes(512 * MIB)?, &source.path))
     }
 
-    /// Adds the font to `fonts`, and gives its first face.
-    pub fn font(&self, fonts: &mut fontdb::Database) -> Result<fontdb::ID, Problem> {
+    /// The font's first face.
+    pub fn font(&self) -> Result<fontdb::FaceInfo, Problem> {
         self.read(|source| {
-            let faces =
-                fonts.load_font_source(fontdb::Source::Binary(Arc::new(source.bytes(128 * MIB)?)));
-            Ok(*faces.first().ok_or(io::Error::other("it is not a TrueType or OpenType font"))?)
+            let mut fonts = fontdb::Database::new();
+            fonts.load_font_source(fontdb::Source::Binary(Arc::new(source.bytes(128 * MIB)?)));
+            let face = fonts.faces().next().cloned();
+            Ok(face.ok_or(io::Error::other("it is not a TrueType or OpenType font"))?)
         })
     }
 
@@ -227,7 +215,7 @@ impl Asset {
     fn read<T>(&self, read: impl FnOnce(&Source) -> Result<T, Unreadable>) -> Result<T, Problem> {
         read(&self.0.source).map_err(|Unreadable { cause, oversized }| {
             self.0.oversized.store(oversized, Relaxed);
-            Problem { cause: format!("{}: {cause}", self.path().display()), ..self.0.place.clone() }
+            self.problem(&cause)
         })
     }
 }

@@ -5,6 +5,7 @@ pub(crate) mod background;
 pub(crate) mod components;
 mod curve;
 mod document;
+mod image_file;
 mod layout;
 mod library;
 mod strings;

@@ -10,6 +10,7 @@ mod learning;
 mod replay;
 mod state;
 mod tasks;
+mod text;
 mod view;
 
 use std::{collections::VecDeque, time::Duration};
@@ -26,6 +27,7 @@ use protocol::{
 pub use replay::Replay;
 use state::{Claim, Timer, Transition};
 pub use tasks::Step;
+pub use text::plain_text;
 pub use view::{Cue, View};
 
 /// Something for the caller to pass on.
@@ -234,7 +236,7 @@ impl Transitions {
                     .holds
                     .release(Holder::Client(client), Hold::new(hold.gate, &hold.owner));
             }
-            Message::Status(text) => self.current.status = limits::cut(&text, limits::TEXT).into(),
+            Message::Status(text) => self.current.status = plain_text(&text, limits::TEXT).into(),
             Message::Dismiss => self.current.dismissed = true,
             Message::Reveal => self.current.reveal(self.now),
             Message::CloseOnEsc => self.current.close_on_esc = true,
@@ -277,7 +279,7 @@ impl Transitions {
         }
         self.current.claim =
             if begin.launcher { Claim::Launcher(client) } else { Claim::Driver(client) };
-        self.current.name = begin.name.map(|name| limits::cut(&name, limits::NAME).into());
+        self.current.name = begin.name.map(|name| plain_text(&name, limits::NAME));
         self.reply(Some(client), Reply::Attached(self.current.id, self.current.phase));
         for hold in begin.holds {
             self.hold(client, hold);

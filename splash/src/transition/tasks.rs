@@ -83,7 +83,7 @@ impl Tasks {
         let (name, listed) = (report.name.take(), self.live.remove(&key));
         let (is_new, is_listed) = (listed.is_none() && name.is_some(), listed.is_some());
         let mut node = listed.unwrap_or_else(|| {
-            let name = limits::cut(name.as_deref().unwrap_or(""), limits::NAME).into();
+            let name = super::plain_text(name.as_deref().unwrap_or(""), limits::NAME).into();
             let above = report
                 .parent
                 .map_or(Some(0), |parent| Some(self.live.get(&(client, parent))?.depth));

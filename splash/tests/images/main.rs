@@ -3,6 +3,7 @@
 mod backgrounds;
 mod built_in;
 mod components;
+mod files;
 mod picture;
 mod set;
 mod text;

@@ -155,3 +155,29 @@ fn text_stays_sharp_when_the_tunnel_gets_coarse() {
         [0, 2].map(|coarseness| coarsely(set.at(1.0), coarseness).count(|pixel| pixel == [255; 3]));
     assert!(white[0] > 300 && white[0].abs_diff(white[1]) < 10, "{white:?}");
 }
+
+#[test]
+fn paragraph_separators_are_line_breaks_even_between_two_directions() {
+    for separator in ['\u{2029}', '\u{2028}'] {
+        for lines in ["lines = 1", "lines = 2"] {
+            assert!(text(lines, &format!("אבג{separator}abc")) == text(lines, "אבג\nabc"));
+        }
+    }
+}
+
+proptest::proptest! {
+    #![proptest_config(proptest::test_runner::Config {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1), cases: 40, failure_persistence: None, ..Default::default()
+    })]
+
+    #[test]
+    fn no_status_costs_any_text(statuses in proptest::collection::vec(
+        "[a-z א-תب-ي\u{0}-\u{1f}\u{85}\u{300}\u{200b}-\u{200f}\u{2028}-\u{202e}\u{2066}-\u{2069}]{0,12}", 10,
+    )) {
+        let mut set = Set::new("components.it = { type = 'text', text = '{status}', size = 90 }").size([320, 90]);
+        for status in statuses {
+            set.snapshot.view.status = format!("H{status}").into();
+            proptest::prop_assert!(on_cpu(set.at(0.0)).count(is_lit) > 0, "{status:?}");
+        }
+    }
+}

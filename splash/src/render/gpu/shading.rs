@@ -49,7 +49,7 @@ impl ShadingPass {
             };
             // With no thread, the fallback stays.
             if live {
-                drop(crate::spawn("shader", work))
+                drop(crate::threads::spawn("shader", work))
             } else {
                 work()
             }
