@@ -1,8 +1,16 @@
 //! The options of [`Splash::begin`](crate::Splash::begin).
 
-use std::path::{self, Path, PathBuf};
+use std::{
+    ffi::OsStr,
+    path::{self, Path, PathBuf},
+};
 
-use protocol::{Gate, Hold, Timing, limits};
+use protocol::{
+    Gate, Hold, Timing, limits,
+    options::{Seconds, Value},
+};
+
+use crate::Error;
 
 /// How a transition starts, for [`Splash::begin_with`](crate::Splash::begin_with). A theme's name
 /// or path converts to one.
@@ -50,6 +58,29 @@ impl Begin {
     pub fn launcher(mut self) -> Self {
         self.0.launcher = true;
         self
+    }
+
+    /// An option by name, with its value as text: `name`, `theme`, `launcher`, or a field of [`Timing`]
+    /// in seconds.
+    pub fn option(mut self, name: &str, value: impl AsRef<OsStr>) -> Result<Self, Error> {
+        let (value, wrong) = (value.as_ref(), |cause| Error::Option { name: name.into(), cause });
+        let mut timing = self.0.timing.unwrap_or_default();
+        let time = match &*name.to_ascii_lowercase().replace('-', "_") {
+            "name" => return Ok(self.name(&value.to_string_lossy())),
+            "theme" => return Ok(self.theme(value)),
+            "launcher" => {
+                self.0.launcher = Value::parse(value).map_err(wrong)?;
+                return Ok(self);
+            }
+            "fade_in" => &mut timing.fade_in,
+            "fade_out" => &mut timing.fade_out,
+            "min_display" => &mut timing.min_display,
+            "max_frame_step" => &mut timing.max_frame_step,
+            "delay" => &mut timing.delay,
+            _ => return Err(wrong("there is no such option".into())),
+        };
+        *time = Seconds::<3600>::parse(value).map_err(wrong)?.0;
+        Ok(self.timing(timing))
     }
 }
 

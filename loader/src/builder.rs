@@ -7,14 +7,27 @@ use std::{
     time::Duration,
 };
 
-use protocol::limits;
+use platform::environment::{SCREEN_VARIABLE, SOCKET_VARIABLE, variable};
+use protocol::options::{Declaration, Options, Scope, Value};
 
 use crate::{
-    Error, SCREEN_VARIABLE, SOCKET_VARIABLE, Splash, link::Plan, spawn::Spawner, variable,
+    Error, Splash,
+    link::{Plan, RunningScreen, Spawner},
 };
 
-/// `splash --socket P & game` is a race, which the game may win by this much.
-const PATIENCE: Duration = Duration::from_secs(2);
+impl Splash {
+    /// Connects to the screen that `SPLASH_SOCKET` names, or else starts one, in the background.
+    /// Never fails and never waits.
+    #[must_use]
+    pub fn start() -> Self {
+        Self::builder().start()
+    }
+
+    /// The options of [`Splash::start`].
+    pub fn builder() -> Builder {
+        Builder::default()
+    }
+}
 
 /// Options for a [`Splash`]. Those of the window apply only to a screen that this process starts.
 #[derive(Clone, Debug, Default)]
@@ -64,12 +77,12 @@ impl Builder {
 
     /// The game's name, on the screen and as its window's title.
     pub fn title(self, title: &str) -> Self {
-        self.option("--title", limits::cut(title, limits::TEXT).replace('\0', ""))
+        self.valued("--title", String::parse(title.as_ref()).unwrap_or_default())
     }
 
     /// A built-in theme's name, or a theme's path.
     pub fn theme(self, theme: impl AsRef<Path>) -> Self {
-        self.option("--theme", theme.as_ref())
+        self.valued("--theme", theme.as_ref())
     }
 
     /// Keep the picture still, whatever the system's setting.
@@ -79,17 +92,17 @@ impl Builder {
 
     /// Whose timing is learned from run to run. The default is the path of the game's executable.
     pub fn app_id(self, id: &str) -> Self {
-        self.option("--app-id", limits::cut(id, limits::TEXT).replace('\0', ""))
+        self.valued("--app-id", String::parse(id.as_ref()).unwrap_or_default())
     }
 
     /// The window's size in logical pixels.
     pub fn size(self, width: u32, height: u32) -> Self {
-        self.option("--size", format!("{width}x{height}"))
+        self.valued("--size", format!("{width}x{height}"))
     }
 
-    /// The window's icon: a PNG, JPEG or WebP image.
+    /// The window's icon: an image.
     pub fn icon(self, path: impl AsRef<Path>) -> Self {
-        self.option("--icon", path.as_ref())
+        self.valued("--icon", path.as_ref())
     }
 
     /// Cover the whole monitor.
@@ -99,17 +112,17 @@ impl Builder {
 
     /// Write a log that `splash replay` reads.
     pub fn record(self, path: impl AsRef<Path>) -> Self {
-        self.option("--record", path.as_ref())
+        self.valued("--record", path.as_ref())
     }
 
     /// Show nothing for this long, so that a quick load shows nothing at all.
     pub fn delay(self, delay: Duration) -> Self {
-        self.option("--delay", delay.as_secs_f64().min(60.0).to_string())
+        self.valued("--delay", delay.as_secs_f64().min(60.0).to_string())
     }
 
     /// The game's own log, which the failure page points to.
     pub fn log_path(self, path: impl AsRef<Path>) -> Self {
-        self.option("--log-path", path.as_ref())
+        self.valued("--log-path", path.as_ref())
     }
 
     /// Put a panic's own message on the failure page. This adds a panic hook, which goes on to call
@@ -125,11 +138,22 @@ impl Builder {
         self
     }
 
+    /// Any option of a screen, by its name in the launcher's TOML and with its value as text:
+    /// `option("no_learning", "true")`.
+    pub fn option(mut self, name: &str, value: impl AsRef<OsStr>) -> Result<Self, Error> {
+        let mut options = Options::default();
+        let set = match Declaration::find(name).filter(|option| option.scope <= Scope::Screen) {
+            Some(option) => options.set(option.name, value),
+            None => Err("there is no such option".into()),
+        };
+        set.map_err(|cause| Error::Option { name: name.into(), cause })?;
+        self.args.extend_from_slice(options.screen_args());
+        Ok(self)
+    }
+
     /// One argument, so that a value that starts with a dash is still a value.
-    fn option(self, name: &str, value: impl AsRef<OsStr>) -> Self {
-        let mut arg = OsString::from(format!("{name}="));
-        arg.push(value);
-        self.arg(arg)
+    fn valued(self, flag: &str, value: impl AsRef<OsStr>) -> Self {
+        self.arg([flag.as_ref(), value.as_ref()].join(OsStr::new("=")))
     }
 
     /// Starts or connects to the screen in the background. Never fails and never waits.
@@ -143,7 +167,10 @@ impl Builder {
         if self.disabled || turned_off {
             return Err(Error::Disabled);
         }
-        let running = self.socket.or_else(|| variable(SOCKET_VARIABLE).map(PathBuf::from));
+        let is_inherited = self.socket.is_none() && self.connect_only.is_none();
+        let timeout = self.connect_only.unwrap_or(platform::socket::START_TIMEOUT);
+        let socket = self.socket.or_else(|| variable(SOCKET_VARIABLE).map(PathBuf::from));
+        let running = socket.map(|socket| RunningScreen { socket, timeout, is_inherited });
         let spawner = match self.connect_only {
             Some(_) => Err(Error::NoSocket),
             None => {
@@ -151,32 +178,18 @@ impl Builder {
                 Spawner::find(named.into_iter().flatten().collect(), self.args)
             }
         };
-        let spawner = match spawner {
+        match spawner {
             Err(error) if running.is_none() => {
-                warn_if_missing(&error);
-                return Err(error);
+                // A missing binary is the one cause that is a developer's mistake.
+                static ONCE: std::sync::Once = std::sync::Once::new();
+                if matches!(error, Error::NotFound(_)) {
+                    ONCE.call_once(|| error.warn());
+                }
+                Err(error)
             }
-            spawner => spawner.ok(),
-        };
-        Ok(Plan {
-            running,
-            patience: self.connect_only.unwrap_or(PATIENCE),
-            game: self.connect_only.is_none(),
-            spawner,
-        })
-    }
-}
-
-/// A missing binary is the one cause that is a developer's mistake, so it must not pass unseen,
-/// even in a game that has no logger.
-fn warn_if_missing(error: &Error) {
-    use std::io::Write;
-
-    static ONCE: std::sync::Once = std::sync::Once::new();
-    if matches!(error, Error::NotFound(_)) {
-        ONCE.call_once(|| match log::max_level() {
-            log::LevelFilter::Off => drop(writeln!(std::io::stderr(), "splash: {error}")),
-            _ => log::warn!("{error}"),
-        });
+            spawner => {
+                Ok(Plan { running, game: self.connect_only.is_none(), spawner: spawner.ok() })
+            }
+        }
     }
 }

@@ -38,4 +38,37 @@ pub enum Error {
     /// The connection ended, for this reason.
     #[error("the loading screen has gone: {0}")]
     Gone(String),
+    /// The screen refused the latest `begin`.
+    #[error(
+        "the loading screen refused to begin: another process is driving it, or it belongs to the game that started this process"
+    )]
+    Refused,
+    /// The latest `begin` came while the game had a monitor to itself.
+    #[error("the loading screen cannot begin over a game in exclusive fullscreen")]
+    ExclusiveFullscreen,
+    /// This process is a fork of the one that made the handle.
+    #[error(
+        "this handle belongs to the process that this one was forked from; start another screen"
+    )]
+    Forked,
+    /// An option that was given by name does not exist, or its value is wrong.
+    #[error("the option `{name}`: {cause}")]
+    Option {
+        /// As it was given.
+        name: String,
+        /// What was expected.
+        cause: String,
+    },
+}
+
+impl Error {
+    /// Tells the developer, even in a game that has no logger.
+    pub fn warn(&self) {
+        use std::io::Write;
+
+        match log::max_level() {
+            log::LevelFilter::Off => drop(writeln!(std::io::stderr(), "splash: {self}")),
+            _ => log::warn!("{self}"),
+        }
+    }
 }

@@ -5,9 +5,15 @@ use std::{fmt::Display, time::Duration};
 use protocol::{GameWindow, Gate, Placement};
 use raw_window_handle::{HasWindowHandle, RawWindowHandle};
 
-use crate::{Begin, Hold, Loading, Splash, platform};
+use crate::{Begin, Hold, Loading, Splash};
 
 const FIRST_FRAME: &str = "first frame";
+
+/// Whether a screen that has not said yet is likely to be able to cover a window: on X11 and Windows.
+fn likely_covers() -> bool {
+    let is_wayland = platform::environment::variable("WAYLAND_DISPLAY").is_some();
+    cfg!(windows) || !(cfg!(target_os = "macos") || is_wayland || platform::steam::is_gamescope())
+}
 
 /// Whether the screen can be kept above a game's window.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,7 +68,7 @@ impl Splash {
     /// Whether the next transition can cover the attached window.
     pub fn cover(&self) -> Cover {
         let window = self.link().window();
-        let can = self.link().can_cover().unwrap_or_else(platform::can_cover);
+        let can = self.link().can_cover().unwrap_or_else(likely_covers);
         if can && window.id.is_some() && !window.exclusive {
             Cover::Possible
         } else {

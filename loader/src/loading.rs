@@ -1,13 +1,14 @@
 //! The handle to one transition, and its holds.
 
-use std::{fmt, sync::Arc, sync::Mutex, time::Duration};
+use std::{fmt, sync::Arc, time::Duration};
 
+use platform::fork::ProcessMutex;
 use protocol::{Begin, Event, Gate, Message, Phase, limits};
 
 use crate::{
     Gauge, Outcome, Wait,
     link::{Action, LinkHandle},
-    lock, panics,
+    panics,
     tracker::Tracker,
 };
 
@@ -43,7 +44,7 @@ impl Sender {
 
     fn fail_if_panicking(&self) {
         if let Some(why) = panics::current() {
-            self.say(Message::Fail(why));
+            self.link.fail(&self.tracker, why);
         }
     }
 }
@@ -51,7 +52,7 @@ impl Sender {
 /// What goes when the last clone of a [`Loading`] does.
 struct LastClone {
     sender: Sender,
-    first_holds: Mutex<Vec<Hold>>,
+    first_holds: ProcessMutex<Vec<Hold>>,
 }
 
 impl Drop for LastClone {
@@ -67,7 +68,8 @@ impl Loading {
         let first_holds =
             holds.map(|hold| Hold { sender: sender.clone(), hold: hold.clone() }).collect();
         sender.link.send(&sender.tracker, begin.map_or(Action::Join, Action::Begin));
-        let last = LastClone { sender: sender.clone(), first_holds: Mutex::new(first_holds) };
+        let last =
+            LastClone { sender: sender.clone(), first_holds: ProcessMutex::new(first_holds) };
         Self { sender, last: Arc::new(last) }
     }
 
@@ -81,7 +83,7 @@ impl Loading {
         self.sender.tracker.set_progress(fraction);
     }
 
-    #[doc(hidden)]
+    /// A way to report progress that does not count as a handle.
     pub fn gauge(&self) -> Gauge {
         Gauge(self.sender.tracker.clone())
     }
@@ -102,7 +104,9 @@ impl Loading {
     /// Ends a hold that [`Begin::hold`](crate::Begin::hold) took.
     pub fn release(&self, gate: Gate, owner: impl AsRef<str>) {
         let hold = protocol::Hold::new(gate, owner.as_ref());
-        lock(&self.last.first_holds).retain(|guard| guard.hold != hold);
+        if let Some(mut guards) = self.last.first_holds.lock() {
+            guards.retain(|guard| guard.hold != hold);
+        }
     }
 
     /// Loading has ended. The screen leaves once nothing holds [`Gate::Completion`].
@@ -116,8 +120,13 @@ impl Loading {
     }
 
     /// Ends the transition as failed, whatever is held. `reason` is cut to 4 KiB.
+    ///
+    /// The game may exit right after, so this blocks until the reason is where the screen will read
+    /// it: for at most a second, and never for a frame.
     pub fn fail(&self, reason: impl fmt::Display) {
-        self.sender.say(Message::Fail(limits::cut(&reason.to_string(), limits::TEXT).to_owned()));
+        self.sender
+            .link
+            .fail(self.tracker(), limits::cut(&reason.to_string(), limits::TEXT).to_owned());
     }
 
     /// Answers the theme's "press any key", now or once it is asked. The screen sees keys, clicks

@@ -3,30 +3,19 @@
 use std::{fmt, path::PathBuf, process::Command, sync::Arc, time::Duration};
 
 use crate::{
-    Begin, Builder, Error, Loading, SOCKET_VARIABLE,
+    Begin, Error, Loading, SOCKET_VARIABLE, Status,
     link::{Link, LinkHandle, Plan, shut_down},
 };
 
 /// A loading screen, or the lack of one. Cheap to clone.
 ///
 /// A screen that this process started ends when the process does, or once the last `Splash`,
-/// [`Loading`] and [`Hold`](crate::Hold) has been dropped.
+/// [`Loading`] and [`Hold`](crate::Hold) has been dropped. In a child that the game forks, every handle
+/// from before the fork is inert.
 #[derive(Clone)]
 pub struct Splash(Arc<LinkHandle>);
 
 impl Splash {
-    /// Connects to the screen that `SPLASH_SOCKET` names, or else starts one, in the background.
-    /// Never fails and never waits.
-    #[must_use]
-    pub fn start() -> Self {
-        Self::builder().start()
-    }
-
-    /// The options of [`Splash::start`].
-    pub fn builder() -> Builder {
-        Builder::default()
-    }
-
     pub(crate) fn new(plan: Result<Plan, Error>) -> Self {
         Self(Arc::new(Link::open(plan)))
     }
@@ -77,7 +66,12 @@ impl Splash {
         self.0.flush(timeout)
     }
 
-    /// Why there is no screen, if there is none.
+    /// For tools: the screen's phase, progress, clients and holds, if it answers within `timeout`.
+    pub fn status(&self, timeout: Duration) -> Result<Status, Error> {
+        self.0.status(timeout).ok_or_else(|| self.error().unwrap_or(Error::Unresponsive))
+    }
+
+    /// Why there is no screen, if there is none, or why the latest `begin` was refused.
     pub fn error(&self) -> Option<Error> {
         self.0.error()
     }

@@ -7,7 +7,7 @@ use std::{
 };
 
 use crate::{
-    Counter, Loading, lock,
+    Counter, Loading,
     task_table::{Node, UNKNOWN},
     tracker::Tracker,
 };
@@ -30,8 +30,10 @@ struct FinishGuard {
 impl Drop for FinishGuard {
     fn drop(&mut self) {
         // The failure that a panic is about to become should name this task, so it stays running.
-        if !std::thread::panicking() {
-            lock(&self.tracker.tasks).finish(&self.node);
+        if !std::thread::panicking()
+            && let Some(mut tasks) = self.tracker.tasks.lock()
+        {
+            tasks.finish(&self.node);
         }
     }
 }
@@ -51,7 +53,10 @@ impl Loading {
 
 impl Task {
     fn new(tracker: &Arc<Tracker>, parent: Option<&Self>, name: &str) -> Self {
-        let node = lock(&tracker.tasks).add(parent.map(|parent| &*parent.node), name);
+        let node = Node::new(parent.map(|parent| &*parent.node), name);
+        if let Some(mut tasks) = tracker.tasks.lock() {
+            tasks.add(&node);
+        }
         let guard = FinishGuard {
             node: node.clone(),
             tracker: tracker.clone(),
@@ -112,7 +117,7 @@ impl Task {
         self.node.done.fetch_add(amount, Relaxed);
     }
 
-    #[doc(hidden)]
+    /// A way to count that does not keep the task from finishing.
     pub fn counter(&self) -> Counter {
         Counter(self.node.clone())
     }

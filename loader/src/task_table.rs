@@ -15,7 +15,7 @@ use std::{
 
 use protocol::{TaskReport, TaskState, limits};
 
-use crate::clock;
+use crate::clock::clock;
 
 pub const UNKNOWN: u64 = u64::MAX;
 /// Between two collections, this many tasks that have come and gone are listed. The rest are only
@@ -39,6 +39,22 @@ pub struct Node {
 }
 
 impl Node {
+    pub fn new(parent: Option<&Self>, name: &str) -> Arc<Self> {
+        static IDS: AtomicU64 = AtomicU64::new(1);
+        Arc::new(Self {
+            id: IDS.fetch_add(1, Relaxed),
+            parent: parent.map(|parent| parent.id),
+            depth: parent.map_or(1, |parent| parent.depth + 1),
+            name: limits::cut(name, limits::NAME).into(),
+            weight: AtomicU32::new(1f32.to_bits()),
+            done: AtomicU64::new(0),
+            total: AtomicU64::new(UNKNOWN),
+            bytes: AtomicBool::new(false),
+            added: clock(),
+            started: OnceLock::new(),
+        })
+    }
+
     pub fn start(&self) {
         self.started.get_or_init(clock);
     }
@@ -93,22 +109,8 @@ pub struct TaskTable {
 }
 
 impl TaskTable {
-    pub fn add(&mut self, parent: Option<&Node>, name: &str) -> Arc<Node> {
-        static IDS: AtomicU64 = AtomicU64::new(1);
-        let node = Arc::new(Node {
-            id: IDS.fetch_add(1, Relaxed),
-            parent: parent.map(|parent| parent.id),
-            depth: parent.map_or(1, |parent| parent.depth + 1),
-            name: limits::cut(name, limits::NAME).into(),
-            weight: AtomicU32::new(1f32.to_bits()),
-            done: AtomicU64::new(0),
-            total: AtomicU64::new(UNKNOWN),
-            bytes: AtomicBool::new(false),
-            added: clock(),
-            started: OnceLock::new(),
-        });
+    pub fn add(&mut self, node: &Arc<Node>) {
         self.fresh.insert(node.id, node.clone());
-        node
     }
 
     pub fn finish(&mut self, node: &Arc<Node>) {
@@ -185,8 +187,10 @@ mod tests {
     fn short_tasks_that_nothing_collects_take_no_more_room_and_keep_their_weight() {
         let mut table = TaskTable::default();
         for _ in 0..100_000 {
-            let parent = table.add(None, "level");
-            let child = table.add(Some(&parent), "file");
+            let parent = Node::new(None, "level");
+            let child = Node::new(Some(&parent), "file");
+            table.add(&parent);
+            table.add(&child);
             table.finish(&child);
             table.finish(&parent);
         }

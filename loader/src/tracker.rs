@@ -6,16 +6,17 @@ use std::{
     panic::{self, AssertUnwindSafe},
     pin::Pin,
     sync::{
-        Arc, Condvar, Mutex,
+        Arc, Condvar,
         atomic::{AtomicU32, AtomicU64, Ordering::Relaxed},
     },
     task::{Context, Poll, Waker},
     time::Duration,
 };
 
+use platform::fork::ProcessMutex;
 use protocol::{Abort, Event, Gate, Phase};
 
-use crate::{clock, lock, task_table::TaskTable};
+use crate::{clock::clock, task_table::TaskTable};
 
 /// Events kept for a game that never asks for them.
 const EVENTS: usize = 256;
@@ -53,12 +54,13 @@ impl Default for Progress {
     }
 }
 
+/// In a forked child none of its locks can be had, and it acts as if there were no screen.
 #[derive(Default)]
 pub struct Tracker {
-    pub tasks: Mutex<TaskTable>,
+    pub tasks: ProcessMutex<TaskTable>,
     progress: Progress,
-    status: Mutex<Option<(Arc<str>, Duration)>>,
-    state: Mutex<State>,
+    status: ProcessMutex<Option<(Arc<str>, Duration)>>,
+    state: ProcessMutex<State>,
     changed: Condvar,
 }
 
@@ -101,19 +103,19 @@ impl Tracker {
 
     pub fn set_status(&self, text: &str) {
         let text = (Arc::from(text), clock());
-        let _freed_after_unlocking = lock(&self.status).replace(text);
+        let _freed_after_unlocking = self.status.lock().map(|mut status| status.replace(text));
     }
 
     pub fn report(&self) -> Report {
         let progress = f32::from_bits(self.progress.0.load(Relaxed));
         Report {
             progress: Some(progress).filter(|p| !p.is_nan()),
-            status: lock(&self.status).clone(),
+            status: self.status.lock().and_then(|status| status.clone()),
         }
     }
 
     pub fn phase(&self) -> Option<Phase> {
-        let state = lock(&self.state);
+        let state = self.state.lock()?;
         match state.stopped {
             None => Some(state.opened.map_or(Phase::Appearing, |gate| Phase::past(gate).0)),
             Some(Outcome::Closed) => Some(Phase::Aborted(Abort::Closed)),
@@ -124,27 +126,29 @@ impl Tracker {
 
     /// Whether this is the first time that anyone has had to wait for `shown`.
     pub fn is_first_wait(&self) -> bool {
-        let mut state = lock(&self.state);
+        let Some(mut state) = self.state.lock() else { return false };
         !mem::replace(&mut state.awaited, true) && state.outcome(Gate::Show).is_none()
     }
 
     pub fn is_over(&self) -> bool {
-        lock(&self.state).is_over()
+        self.state.lock().is_none_or(|state| state.is_over())
     }
 
     pub fn next_event(&self) -> Option<Event> {
-        lock(&self.state).events.pop_front()
+        self.state.lock()?.events.pop_front()
     }
 
     pub fn on_change(&self, wake: Arc<dyn Fn() + Send + Sync>) {
-        let replaced = lock(&self.state).on_change.replace(wake);
+        let Some(mut state) = self.state.lock() else { return wake() };
+        let replaced = state.on_change.replace(wake);
+        drop(state);
         drop(replaced);
         self.notify();
     }
 
     /// Catches up with `phase`, with the event of each step on the way, once each.
     pub fn reach(&self, phase: Phase) {
-        let mut state = lock(&self.state);
+        let Some(mut state) = self.state.lock() else { return };
         if state.is_over() {
             return;
         }
@@ -168,12 +172,12 @@ impl Tracker {
             Event::LoadingCompleted => self.reach(Phase::Leaving),
             Event::Hidden => self.reach(Phase::Hidden),
             Event::Aborted(why) => self.reach(Phase::Aborted(why)),
-            other => lock(&self.state).push(other),
+            other => self.state.lock().into_iter().for_each(|mut state| state.push(other.clone())),
         }
     }
 
     pub fn lose_screen(&self) {
-        let mut state = lock(&self.state);
+        let Some(mut state) = self.state.lock() else { return };
         if !state.is_over() {
             state.stopped = Some(Outcome::NoScreen);
         }
@@ -181,7 +185,7 @@ impl Tracker {
 
     /// Rouses whoever waits. This runs the game's code, so no lock may be held.
     pub fn notify(&self) {
-        let mut state = lock(&self.state);
+        let Some(mut state) = self.state.lock() else { return };
         let wakers = mem::take(&mut state.wakers);
         // Once the transition is over the callback goes, since it may own a handle to this track.
         let on_change =
@@ -212,14 +216,14 @@ impl Wait {
 
     /// How the wait ended, or `None` while it goes on. Never blocks.
     pub fn outcome(&self) -> Option<Outcome> {
-        lock(&self.tracker.state).outcome(self.gate)
+        self.tracker.state.lock().map_or(Some(Outcome::NoScreen), |state| state.outcome(self.gate))
     }
 
     /// Blocks until the wait has ended, for at most `timeout`.
     pub fn block(&self, timeout: Duration) -> Outcome {
-        let (tracker, pending) =
-            (&self.tracker, |state: &mut State| state.outcome(self.gate).is_none());
-        let waited = tracker.changed.wait_timeout_while(lock(&tracker.state), timeout, pending);
+        let Some(state) = self.tracker.state.lock() else { return Outcome::NoScreen };
+        let pending = |state: &mut State| state.outcome(self.gate).is_none();
+        let waited = self.tracker.changed.wait_timeout_while(state, timeout, pending);
         let (state, _) = waited.unwrap_or_else(|poisoned| poisoned.into_inner());
         state.outcome(self.gate).unwrap_or(Outcome::TimedOut)
     }
@@ -229,7 +233,9 @@ impl Future for Wait {
     type Output = Outcome;
 
     fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Outcome> {
-        let mut state = lock(&self.tracker.state);
+        let Some(mut state) = self.tracker.state.lock() else {
+            return Poll::Ready(Outcome::NoScreen);
+        };
         if let Some(outcome) = state.outcome(self.gate) {
             return Poll::Ready(outcome);
         }
@@ -240,6 +246,7 @@ impl Future for Wait {
 
 impl Drop for Wait {
     fn drop(&mut self) {
-        let _freed_after_unlocking = lock(&self.tracker.state).wakers.remove(&self.key);
+        let _freed_after_unlocking =
+            self.tracker.state.lock().map(|mut state| state.wakers.remove(&self.key));
     }
 }

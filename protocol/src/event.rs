@@ -1,14 +1,18 @@
-//! What the screen sends. As with messages, new variants go at the end.
+//! What happens in a transition.
+//!
+//! New variants go at the end. A client skips an event that it does not know. It cannot skip an
+//! abort, a refusal or a phase, which it may be waiting for, so there it reads an unknown variant as
+//! the most general known one. Those three therefore gain only variants without fields.
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::{Gate, Hold, Placement, Status, TransitionId};
+use crate::{Gate, Hold};
 
 /// Why a transition ended early.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[serde(rename_all = "snake_case", remote = "Self")]
 pub enum Abort {
     /// A client called it off, or the screen was told to stop.
     Cancelled,
@@ -36,13 +40,37 @@ impl fmt::Display for Abort {
 
 /// Why a message was refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[serde(rename_all = "snake_case", remote = "Self")]
 pub enum Rejection {
     /// `begin` came while another client's transition was running.
     Busy,
     /// The client already has [`limits::HOLDS`](crate::limits::HOLDS) holds.
     TooManyHolds,
 }
+
+/// On the wire, reads a number past the listed variants as the first. A log's words stay strict.
+macro_rules! unknown_is_first {
+    ($name:ident: $($variant:ident),+) => {
+        impl Serialize for $name {
+            fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+                Self::serialize(self, to)
+            }
+        }
+
+        impl<'de> Deserialize<'de> for $name {
+            fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+                if from.is_human_readable() {
+                    return Self::deserialize(from);
+                }
+                let known = [$(Self::$variant),+];
+                Ok(*known.get(u32::deserialize(from)? as usize).unwrap_or(&known[0]))
+            }
+        }
+    };
+}
+
+unknown_is_first!(Abort: Cancelled, Failed, Closed, Lost, Superseded);
+unknown_is_first!(Rejection: Busy, TooManyHolds);
 
 /// Something that happened in a transition.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -73,6 +101,7 @@ pub enum Event {
 
 /// Where a transition stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "WirePhase")]
 pub enum Phase {
     /// Before `shown`.
     Appearing,
@@ -84,6 +113,29 @@ pub enum Phase {
     Hidden,
     /// After an abort.
     Aborted(Abort),
+}
+
+#[derive(Deserialize)]
+enum WirePhase {
+    Appearing,
+    Shown,
+    Leaving,
+    Hidden,
+    Aborted(Abort),
+    #[serde(other)]
+    Unknown,
+}
+
+impl From<WirePhase> for Phase {
+    fn from(phase: WirePhase) -> Self {
+        match phase {
+            WirePhase::Appearing | WirePhase::Unknown => Self::Appearing,
+            WirePhase::Shown => Self::Shown,
+            WirePhase::Leaving => Self::Leaving,
+            WirePhase::Hidden => Self::Hidden,
+            WirePhase::Aborted(why) => Self::Aborted(why),
+        }
+    }
 }
 
 impl Phase {
@@ -122,25 +174,4 @@ impl fmt::Display for Phase {
             Self::Aborted(why) => why.fmt(f),
         }
     }
-}
-
-/// One frame from the screen.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Reply {
-    /// The answer to `Hello`: where things stand.
-    Welcome(TransitionId, Phase),
-    /// The answer to `Join` or to an accepted `begin`, ahead of any event that it causes.
-    Attached(TransitionId, Phase),
-    /// The answer to a `begin` that was not accepted.
-    Refused(Rejection),
-    /// Something happened in a transition.
-    Event(TransitionId, Event),
-    /// The answer to `Ping`.
-    Pong(u64),
-    /// The screen is hanging up on this client, for this reason.
-    Dropped(String),
-    /// Where the screen is, whenever that changes; `None` if it has no window to show.
-    Placed(Option<Placement>),
-    /// The answer to `Status`.
-    Status(Box<Status>),
 }

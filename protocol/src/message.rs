@@ -17,6 +17,12 @@ pub struct ClientId(pub u64);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct TransitionId(pub u64);
 
+impl TransitionId {
+    /// In a message: the transition that this client's latest `begin` or `Join` was attached to, if
+    /// it was. It lets a client that is about to exit send `fail` without waiting for that answer.
+    pub const LAST_ATTACHED: Self = Self(0);
+}
+
 /// A point in a transition that stays shut while anything holds it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

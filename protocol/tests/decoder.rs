@@ -135,3 +135,19 @@ proptest! {
         prop_assert!(next.is_none_or(|next| kept.len() + next.len_utf8() > limit));
     }
 }
+
+#[test]
+fn an_unknown_abort_refusal_or_phase_still_ends_the_wait_for_it() {
+    use protocol::{Abort, Event, Phase, Rejection, Reply, TransitionId};
+
+    let id = TransitionId(7);
+    let cases: [(&[u8], _); 4] = [
+        (b"\x03\x07\x03\x63", Reply::Event(id, Event::Aborted(Abort::Cancelled))),
+        (b"\x00\x07\x04\x63", Reply::Welcome(id, Phase::Aborted(Abort::Cancelled))),
+        (b"\x01\x07\x63", Reply::Attached(id, Phase::Appearing)),
+        (b"\x02\x63", Reply::Refused(Rejection::Busy)),
+    ];
+    for (body, reply) in cases {
+        assert_eq!(wire::read::<Reply>(&mut &frame(body)[..]).unwrap(), reply);
+    }
+}

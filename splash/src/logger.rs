@@ -3,20 +3,21 @@
 use std::{
     io::Write,
     sync::{
-        OnceLock,
+        Mutex, OnceLock,
         mpsc::{self, Sender, SyncSender},
     },
     time::Duration,
 };
 
+use indicatif::ProgressBar;
 use log::{LevelFilter, Log, Metadata, Record};
 
-use crate::render::terminal;
+use crate::threads::{self, lock};
 
 /// How many lines may wait for a standard error that nobody reads. Later ones are dropped.
 const BACKLOG: usize = 1024;
 /// How long they may delay the exit.
-const LAST_WORDS: Duration = Duration::from_secs(1);
+const FLUSH_TIMEOUT: Duration = Duration::from_secs(1);
 
 struct Logger;
 
@@ -27,6 +28,9 @@ enum Job {
 }
 
 static PRINTER: OnceLock<SyncSender<Job>> = OnceLock::new();
+
+/// The bar that standard error shows, which a message has to step around.
+pub static TERMINAL_BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
 
 /// Warnings and errors; with `SPLASH_LOG=debug`, events and the choice of renderer too.
 pub fn install() {
@@ -41,7 +45,7 @@ pub fn install() {
 /// error, which may be a full pipe or a paused terminal.
 pub fn detach() -> std::io::Result<()> {
     let (printer, jobs) = mpsc::sync_channel(BACKLOG);
-    crate::spawn("log", move || {
+    threads::spawn("log", move || {
         for job in jobs {
             match job {
                 Job::Print(line) => print(&line),
@@ -50,12 +54,16 @@ pub fn detach() -> std::io::Result<()> {
         }
     })?;
     PRINTER.get_or_init(|| printer);
+    // The default hook would write from the thread that panics.
+    std::panic::set_hook(Box::new(|panic| log::error!("internal error: {panic}")));
     Ok(())
 }
 
 fn print(line: &str) {
     // A closed standard error must not take the screen down.
-    terminal::around_bar(|| drop(std::io::stderr().write_all(line.as_bytes())));
+    let write = || drop(std::io::stderr().write_all(line.as_bytes()));
+    let bar = lock(&TERMINAL_BAR).clone();
+    bar.map_or_else(write, |bar| bar.suspend(write));
 }
 
 impl Log for Logger {
@@ -77,7 +85,7 @@ impl Log for Logger {
     fn flush(&self) {
         let (mark, reached) = mpsc::channel();
         if PRINTER.get().is_some_and(|printer| printer.try_send(Job::Mark(mark)).is_ok()) {
-            let _ = reached.recv_timeout(LAST_WORDS);
+            let _ = reached.recv_timeout(FLUSH_TIMEOUT);
         }
     }
 }

@@ -1,10 +1,17 @@
 //! How this screen is running, for `splash status` and `splash doctor`.
 
-use std::{fmt::Display, sync::Mutex};
+use std::{
+    fmt::Display,
+    sync::{LazyLock, Mutex},
+    time::Instant,
+};
 
 use protocol::limits;
 
-use crate::lock;
+use crate::threads::lock;
+
+/// When `main` began.
+pub static STARTED: LazyLock<Instant> = LazyLock::new(Instant::now);
 
 pub const DISPLAY: &str = "Display";
 pub const FIRST_FRAME: &str = "First frame";

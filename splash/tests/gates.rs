@@ -83,7 +83,7 @@ proptest! {
     #[test]
     fn events_come_in_order_once_each_and_none_after_the_end(timing in timing(), inputs in inputs()) {
         let mut core = Transitions::new(timing);
-        inputs.into_iter().for_each(|(at, input)| core.handle(at, input));
+        inputs.into_iter().for_each(|(at, input)| _ = core.handle(at, input));
         core.advance(Duration::from_secs(10_000));
         let outputs = outputs(&mut core);
         prop_assert!(outputs.is_sorted_by_key(|(at, _)| *at));

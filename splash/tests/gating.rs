@@ -79,7 +79,7 @@ impl Run {
                     screen.advance(&Snapshot::new(self.core.view(), self.theme.clone()), input);
                 self.screen.take_if(|_| outcome.faded == Some(Direction::Out));
                 self.core.handle_frame(self.now);
-                outcome.inputs().for_each(|input| self.core.handle(self.now, input));
+                outcome.inputs().for_each(|input| _ = self.core.handle(self.now, input));
             }
             self.core.advance(self.now);
         }

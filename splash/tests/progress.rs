@@ -16,7 +16,7 @@ impl Load {
         let mut load = Self(Transitions::new(Timing::default()));
         load.0.handle(Duration::ZERO, Input::Frames(Frames::None));
         load.say(0.0, Message::Begin(Begin::default()));
-        load.0.set_history(memory);
+        load.0.set_history(memory.unwrap_or_default());
         load
     }
 
@@ -168,10 +168,70 @@ fn it_follows_a_run_that_is_much_faster_or_slower() {
 #[test]
 fn a_memory_stays_small_and_an_abort_teaches_nothing() {
     let (memory, _) = play(&schedule(&[0.001; 20_000], 1), None);
-    assert!((50..=101).contains(&memory.unwrap().milestones.len()));
+    assert!((50..=101).contains(&memory.unwrap().typical().unwrap().milestones.len()));
     let mut load = Load::new(None);
     load.say(1.0, Message::Cancel);
     assert_eq!(load.0.updated_history(), None);
+}
+
+/// A load that reports a tenth more every `step` seconds, if any, and completes at `total`.
+fn reporting(history: Option<LoadHistory>, step: Option<f64>, total: f64) -> Load {
+    let mut load = Load::new(history);
+    for tenths in
+        (1..10).filter(|tenths| step.is_some_and(|step| f64::from(*tenths) * step < total))
+    {
+        load.say(f64::from(tenths) * step.unwrap(), Message::Progress(tenths as f32 / 10.0));
+    }
+    load
+}
+
+fn after(history: Option<LoadHistory>, step: Option<f64>, total: f64) -> Option<LoadHistory> {
+    let mut load = reporting(history, step, total);
+    load.say(total, Message::Complete);
+    load.0.updated_history()
+}
+
+fn bar_and_time_left(load: &Load, at: f64) -> (Option<f32>, Option<f32>) {
+    let view = load.0.view();
+    (view.progress_at(Duration::from_secs_f64(at)), view.forecast.unwrap().seconds_left(at))
+}
+
+#[test]
+fn an_explicit_progress_is_shown_as_reported_and_the_time_left_only_while_it_can_be_true() {
+    let history = after(None, Some(0.8), 8.0);
+    let on_time = bar_and_time_left(&reporting(history.clone(), Some(0.8), 2.5), 2.5);
+    assert_eq!((on_time.0, on_time.1.map(f32::round)), (Some(0.3), Some(6.0)));
+    assert_eq!(bar_and_time_left(&reporting(history.clone(), None, 0.0), 0.5).0, None);
+    assert_eq!(
+        bar_and_time_left(&reporting(history.clone(), Some(4.0), 12.5), 12.5),
+        (Some(0.3), None)
+    );
+    assert_eq!(bar_and_time_left(&reporting(history, Some(0.8), 2.5), 8.0), (Some(0.3), None));
+    // Even if it has never reported before.
+    assert_eq!(
+        bar_and_time_left(&reporting(after(None, None, 2.0), Some(1.0), 1.5), 1.5).0,
+        Some(0.1)
+    );
+}
+
+#[test]
+fn one_odd_run_does_not_matter_and_a_lasting_change_is_followed_after_two() {
+    let expected = |totals: &[f64]| {
+        let history = totals.iter().fold(None, |history, total| after(history, None, *total));
+        bar_and_time_left(&Load::new(history), 0.0).1.unwrap()
+    };
+    let cases: [(&[f64], f32); 7] = [
+        (&[5.0, 50.0], 5.0),
+        (&[50.0, 5.0], 5.0),
+        (&[5.0, 5.0, 5.0, 50.0], 5.0),
+        (&[5.0, 5.0, 50.0, 5.0], 5.0),
+        (&[5.0, 5.0, 0.5], 5.0),
+        (&[5.0, 5.0, 5.0, 20.0, 20.0], 20.0),
+        (&[20.0, 20.0, 20.0, 5.0, 5.0], 5.0),
+    ];
+    for (totals, seconds) in cases {
+        assert_eq!(expected(totals), seconds, "{totals:?}");
+    }
 }
 
 proptest! {

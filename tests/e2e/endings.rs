@@ -43,7 +43,7 @@ fn a_standard_error_that_nobody_reads_holds_up_nothing() {
          SPLASH_LOG=warn exec '{}' --socket=screen.sock --renderer=none 2>&3",
         splash_binary().display()
     ));
-    until("the screen to listen", || loader::platform::connect(&sandbox.socket()).is_ok());
+    until("the screen to listen", || platform::socket::connect(&sandbox.socket()).is_ok());
     let mut game = sandbox.client();
     game.call(&["begin", "fail no disk"]);
     assert_eq!((game.ask("wait-hidden"), screen.code()), ("Aborted(Failed)".into(), 3));

@@ -141,11 +141,9 @@ fn with_no_display_the_terminal_shows_the_bar_and_text_stays_text() {
             .into_owned()
     };
     let mut game = sandbox.client();
-    game.call(&["begin", "progress 0.29", "status Tex\u{1b}]0;title\u{7}tures"]);
+    game.call(&["begin", "progress 0.29", "status Tex\u{1b}c\u{7}tures"]);
     until("the bar", || {
-        ["Starfall", "29%", "Tex\u{fffd}]0;title\u{fffd}tures"]
-            .iter()
-            .all(|text| shown().contains(text))
+        ["Starfall", "29%", "Tex\u{fffd}c\u{fffd}tures"].iter().all(|text| shown().contains(text))
     });
     game.call(&["complete"]);
     assert_eq!(terminal.code(), 0);

@@ -19,7 +19,7 @@ use bevy::{
     shader::ShaderCacheError,
 };
 
-use crate::{LoadingScreen, window::Reveal};
+use crate::{LoadingScreen, screen::Reveal};
 
 /// How long a withheld frame lasts at least.
 const REFRESH: Duration = Duration::from_millis(16);

@@ -37,7 +37,7 @@ impl Plugin for SplashPlugin {
         // Moved, since a handle that stayed here would keep the transition from being cancelled.
         let Some(screen) = self.0.lock().ok().and_then(|mut screen| screen.take()) else { return };
         app.insert_resource(screen)
-            .init_resource::<window::Reveal>()
+            .init_resource::<screen::Reveal>()
             .add_message::<Covered>()
             .add_message::<RequestRedraw>()
             .add_systems(First, screen::cover)

@@ -1,6 +1,6 @@
 //! The resource that a game talks to, and the stages of a transition.
 
-use std::{ops::Deref, sync::Arc};
+use std::{ops::Deref, sync::Arc, time::Instant};
 
 use bevy::{
     asset::{AssetLoadError, RecursiveDependencyLoadState},
@@ -8,8 +8,6 @@ use bevy::{
     window::RequestRedraw,
 };
 use loader::{Begin, Cover, Gate, Hold, Loading, Outcome, Splash, Task};
-
-use crate::window::Reveal;
 
 /// How many complete frames in a row count as drawn. An asset can take one frame to become
 /// entities and another to ask for its pipelines, and a swap chain queues two.
@@ -43,6 +41,21 @@ enum Stage {
     Leaving,
     Gone,
     Failed,
+}
+
+/// How far the game's window is from being shown.
+#[derive(Resource, Default)]
+pub(crate) enum Reveal {
+    Hidden,
+    Attached(Instant),
+    #[default]
+    Done,
+}
+
+impl Reveal {
+    pub(crate) fn is_done(&self) -> bool {
+        matches!(self, Self::Done)
+    }
 }
 
 /// The old level is out of sight: unload it, and [`track`](LoadingScreen::track) the new one, in

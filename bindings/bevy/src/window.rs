@@ -9,25 +9,10 @@ use bevy::{
 };
 use loader::Cover;
 
-use crate::LoadingScreen;
+use crate::{LoadingScreen, screen::Reveal};
 
 /// The longest that the window is held up for a screen that does not answer.
-const PATIENCE: Duration = Duration::from_secs(2);
-
-/// How far the window is from being shown.
-#[derive(Resource, Default)]
-pub(crate) enum Reveal {
-    Hidden,
-    Attached(Instant),
-    #[default]
-    Done,
-}
-
-impl Reveal {
-    pub(crate) fn is_done(&self) -> bool {
-        matches!(self, Self::Done)
-    }
-}
+const SCREEN_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// Runs before the real window is made. A size or a position that the game chose is kept.
 pub(crate) fn hide_and_place(world: &mut World) {
@@ -37,7 +22,7 @@ pub(crate) fn hide_and_place(world: &mut World) {
     let Ok(mut window) = windows.single_mut(world) else { return };
     window.visible = false;
     if window.position == WindowPosition::Automatic
-        && let Some(at) = splash.placement(PATIENCE)
+        && let Some(at) = splash.placement(SCREEN_TIMEOUT)
         && let Some(corner) = at.position
     {
         let scale = window.resolution.scale_factor_override().unwrap_or(at.scale as f32);
@@ -80,7 +65,7 @@ pub(crate) fn reveal(
         Reveal::Done => return,
         Reveal::Hidden => false,
         Reveal::Attached(since) => {
-            screen.splash().wait_attached(Duration::ZERO) || since.elapsed() > PATIENCE
+            screen.splash().wait_attached(Duration::ZERO) || since.elapsed() > SCREEN_TIMEOUT
         }
     };
     if covered || screen.is_drawn() || screen.loading().is_hidden() {

@@ -1,49 +1,41 @@
 //! A normal `exit()` runs no destructors, and must still not look like a crash.
 
 use std::{
-    process,
-    sync::{
-        Arc, Mutex, Weak,
-        atomic::{AtomicU32, Ordering::Relaxed},
-    },
+    sync::{Arc, Mutex, MutexGuard, Once, PoisonError, Weak},
     time::{Duration, Instant},
 };
 
-use super::Link;
-use crate::{lock, platform};
+use super::{Link, machine::Machine};
 
 /// The most that an exit is delayed by.
-const FLUSH: Duration = Duration::from_millis(200);
+const EXIT_TIMEOUT: Duration = Duration::from_millis(200);
 
-static LINKS: Mutex<Vec<Weak<Link>>> = Mutex::new(Vec::new());
-/// The process that the links belong to. A forked child inherits the hook, but not the threads.
-static OWNER: AtomicU32 = AtomicU32::new(0);
+fn links() -> MutexGuard<'static, Vec<Weak<Link>>> {
+    static LINKS: Mutex<Vec<Weak<Link>>> = Mutex::new(Vec::new());
+    LINKS.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 pub fn close_at_exit(link: &Arc<Link>) {
-    if OWNER.swap(process::id(), Relaxed) == 0 {
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| {
+        platform::fork::hold_during_fork(|| Box::new(links()));
         platform::at_exit(close_all);
-    }
-    let mut links = lock(&LINKS);
+    });
+    let mut links = links();
     links.retain(|link| link.strong_count() > 0);
     links.push(Arc::downgrade(link));
 }
 
 extern "C" fn close_all() {
-    if OWNER.load(Relaxed) != process::id() {
-        return;
-    }
-    let links: Vec<_> = lock(&LINKS).iter().filter_map(Weak::upgrade).collect();
+    let links: Vec<_> = links().iter().filter_map(Weak::upgrade).collect();
     shut_down(&links.iter().map(|link| &**link).collect::<Vec<_>>());
 }
 
 pub fn shut_down(links: &[&Link]) {
-    if OWNER.load(Relaxed) != process::id() {
-        return;
-    }
     let start = Instant::now();
-    links.iter().for_each(|link| link.close());
+    links.iter().for_each(|link| _ = link.update(Machine::close));
     for link in links {
-        let left = FLUSH.saturating_sub(start.elapsed());
-        drop(link.wait_while(link.lock(), left, |state| state.expects_screen()));
+        let left = EXIT_TIMEOUT.saturating_sub(start.elapsed());
+        link.wait_until(left, |machine| (!machine.expects_screen()).then_some(()));
     }
 }

@@ -26,7 +26,29 @@ pub struct Entry {
     pub report: Report,
     pub action: Action,
     pub said: Duration,
+    pub receipt: Option<Receipt>,
 }
+
+/// Travels with a message whose sender waits. It is dropped once the message has left the process, or
+/// never will.
+#[derive(Clone, Default)]
+pub struct Receipt(Arc<()>);
+
+impl Receipt {
+    pub fn is_settled(&self) -> bool {
+        Arc::strong_count(&self.0) == 1
+    }
+}
+
+/// A copy of a queued `fail`, to send ahead of its turn.
+pub struct EarlyFailure {
+    pub reason: String,
+    pub report: Report,
+    pub said: Duration,
+    pub receipt: Receipt,
+}
+
+pub struct Overflow;
 
 #[derive(Default)]
 pub struct Outbox {
@@ -35,31 +57,25 @@ pub struct Outbox {
 }
 
 impl Outbox {
-    /// Queues `action`, and says whether a sleeping thread needs to know.
-    pub fn push(&mut self, tracker: &Arc<Tracker>, action: Action) -> bool {
+    /// Queues `new`, and says whether a sleeping thread needs to know.
+    pub fn push(&mut self, new: Entry) -> Result<bool, Overflow> {
         if self.entries.len() >= CROWDED
-            && let Action::Say(Message::Release(released)) = &action
+            && let Action::Say(Message::Release(released)) = &new.action
             && let Some(index) = self.entries.iter().rposition(|entry| {
                 matches!(&entry.action, Action::Say(Message::Hold(held)) if held == released)
-                    && Arc::ptr_eq(&entry.tracker, tracker)
+                    && Arc::ptr_eq(&entry.tracker, &new.tracker)
             })
         {
             self.entries.remove(index);
-            return false;
+            return Ok(false);
         }
         if self.entries.len() >= FULL {
             self.overflowed = true;
-            tracker.lose_screen();
-            return true;
+            return Err(Overflow);
         }
-        let wake = self.entries.is_empty() || matches!(action, Action::Begin(_));
-        self.entries.push_back(Entry {
-            tracker: tracker.clone(),
-            report: tracker.report(),
-            action,
-            said: crate::clock(),
-        });
-        wake
+        let wake = self.entries.is_empty() || new.is_begin() || new.receipt.is_some();
+        self.entries.push_back(new);
+        Ok(wake)
     }
 
     pub fn pop(&mut self) -> Option<Entry> {
@@ -80,6 +96,38 @@ impl Outbox {
 
     pub fn has_begin(&self) -> bool {
         self.entries.iter().any(Entry::is_begin)
+    }
+
+    pub fn has_failure(&self) -> bool {
+        self.entries.iter().any(|entry| matches!(entry.action, Action::Say(Message::Fail(_))))
+    }
+
+    /// A `fail` that someone waits for, and that is stuck behind the unanswered `begin` or `join` of
+    /// `asker`, or else behind the first one here. The holds that it overtakes are moot, and are
+    /// dropped. It stays queued itself, for a screen that cannot take it early.
+    pub fn overtake_with_failure(&mut self, asker: Option<&Arc<Tracker>>) -> Option<EarlyFailure> {
+        let first = usize::from(asker.is_none());
+        let asker = asker.or(self.entries.front().map(|entry| &entry.tracker))?;
+        let is_moot = |entry: &Entry| {
+            use Message::{CloseOnEsc, Dismiss, Hold, Release, Reveal};
+            Arc::ptr_eq(&entry.tracker, asker)
+                && matches!(
+                    entry.action,
+                    Action::Say(Hold(_) | Release(_) | Reveal | Dismiss | CloseOnEsc)
+                )
+        };
+        let index = first + self.entries.iter().skip(first).position(|entry| !is_moot(entry))?;
+        let is_askers = Arc::ptr_eq(&self.entries[index].tracker, asker);
+        let Entry { action: Action::Say(Message::Fail(reason)), report, said, receipt, .. } =
+            &mut self.entries[index]
+        else {
+            return None;
+        };
+        let receipt = receipt.take_if(|_| is_askers)?;
+        let failure =
+            EarlyFailure { reason: reason.clone(), report: report.clone(), said: *said, receipt };
+        self.entries.drain(first..index);
+        Some(failure)
     }
 
     /// Gives up on what was meant for a screen that has gone, and returns whose it was. With
@@ -107,13 +155,18 @@ mod tests {
 
     use super::*;
 
+    fn entry(tracker: &Arc<Tracker>, message: Message) -> Entry {
+        let (tracker, report, action) = (tracker.clone(), Report::default(), Action::Say(message));
+        Entry { tracker, report, action, said: Duration::ZERO, receipt: None }
+    }
+
     #[test]
     fn guards_that_come_and_go_unsent_do_not_grow_the_queue() {
         let (mut outbox, tracker) = (Outbox::default(), Arc::default());
         for number in 0..10 * FULL {
             let hold = Hold::new(Gate::Hide, &number.to_string());
-            outbox.push(&tracker, Action::Say(Message::Hold(hold.clone())));
-            outbox.push(&tracker, Action::Say(Message::Release(hold)));
+            assert!(outbox.push(entry(&tracker, Message::Hold(hold.clone()))).is_ok());
+            assert!(outbox.push(entry(&tracker, Message::Release(hold))).is_ok());
         }
         assert_eq!(outbox.entries.len(), CROWDED);
         assert!(!outbox.has_overflowed());
@@ -122,10 +175,10 @@ mod tests {
     #[test]
     fn a_queue_that_nothing_drains_stops_at_its_limit() {
         let (mut outbox, tracker) = (Outbox::default(), Arc::<Tracker>::default());
-        for _ in 0..=FULL {
-            outbox.push(&tracker, Action::Say(Message::Complete));
+        for count in 0..=FULL {
+            assert_eq!(outbox.push(entry(&tracker, Message::Complete)).is_ok(), count < FULL);
         }
         assert_eq!(outbox.entries.len(), FULL);
-        assert!(outbox.has_overflowed() && tracker.is_over());
+        assert!(outbox.has_overflowed());
     }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-pub use read::{Error, parse};
+pub use read::{Error, is_log, parse};
 
 use crate::{Abort, ClientId, Event, Gate, Message, Timing, TransitionId, timing::seconds};
 

@@ -47,6 +47,13 @@ pub fn parse(bytes: &[u8]) -> Result<Log, Error> {
     Ok(log)
 }
 
+/// Whether a file that starts with these bytes is a log, of any version.
+pub fn is_log(start: &[u8]) -> bool {
+    let text = encoding_rs::UTF_8.decode(start).0;
+    let header = text.trim_start().lines().next().unwrap_or("");
+    serde_json::from_str(header).is_ok_and(|header| lower_case(header)["splash_log"].is_u64())
+}
+
 fn read_header(row: &str) -> Result<Timing, String> {
     // The version first: a newer header may have fields that this one would trip on.
     let version = match serde_json::from_str(row).map(lower_case) {

@@ -7,17 +7,17 @@ use std::{
 };
 
 use super::{
-    options::Options,
+    options::ScreenOptions,
     serve::{self, Hosting},
 };
-use crate::{Exit, server::Origin, theme::Library};
+use crate::{os::Exit, session::Origin, theme::Library};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// What to load [default: some of the system's own files, for a few seconds]
     folder: Option<PathBuf>,
     #[command(flatten)]
-    options: Options,
+    options: ScreenOptions,
 }
 
 pub fn run(mut args: Args, library: Library) -> Exit {
@@ -29,8 +29,8 @@ pub fn run(mut args: Args, library: Library) -> Exit {
     }
     let folder =
         args.folder.as_deref().and_then(|folder| fs::canonicalize(folder).ok()).unwrap_or_default();
-    args.options.app_id.get_or_insert_with(|| format!("splash demo {}", folder.display()));
-    let socket = loader::platform::fresh_socket();
+    args.options.0.app_id.get_or_insert_with(|| format!("splash demo {}", folder.display()));
+    let socket = platform::socket::fresh();
     let game = env::current_exe().and_then(|exe| {
         let mut command = Command::new(exe);
         command.args(["demo-game", "--"]).args(&args.folder).stdin(Stdio::null());
@@ -42,17 +42,14 @@ pub fn run(mut args: Args, library: Library) -> Exit {
             return Exit::CouldNotStart.because(format_args!("cannot start the game: {error}"));
         }
     };
-    let exit = serve::host(
-        Hosting {
-            socket: &socket,
-            origin: Origin::Owner(game.id()),
-            stay: false,
-            above: None,
-            extras: Default::default(),
-        },
-        &args.options,
-        library,
-    );
+    let hosting = Hosting {
+        socket: &socket,
+        origin: Origin::Owner(game.id()),
+        stay: false,
+        above: None,
+        quiet: false,
+    };
+    let exit = serve::host(hosting, args.options.0, library, |_| {});
     // Both fail only if the game has ended already.
     if exit != Exit::Code(0) {
         let _ = game.kill();

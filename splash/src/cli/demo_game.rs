@@ -14,7 +14,7 @@ use std::{
 use loader::{Gate, Loading, Splash, Task};
 use walkdir::WalkDir;
 
-use crate::Exit;
+use crate::os::Exit;
 
 const CHUNK: usize = 256 * 1024;
 /// With no folder given: how much of the system's files to load, and how long to take over them.

@@ -1,9 +1,7 @@
 //! `splash doctor`: starts a real screen for a moment, and says how it ran and what is missing.
 
 use std::{
-    env,
     io::{self, Write},
-    process::{Command, Stdio},
     thread,
     time::{Duration, Instant},
 };
@@ -11,14 +9,14 @@ use std::{
 use anyhow::Context;
 use loader::Splash;
 
-use super::status;
-use crate::{Exit, desktop, logger::printable, notes, render};
+use super::own_screen::with_screen;
+use crate::{desktop, logger::printable, notes, os::Exit, render};
 
 /// How long the screen has to settle on a renderer.
-const PATIENCE: Duration = Duration::from_secs(10);
+const RENDERER_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub fn run() -> Exit {
-    let mut rows = if loader::platform::has_display() {
+    let mut rows = if platform::environment::has_display() {
         try_screen().unwrap_or_else(|error| vec![(notes::DISPLAY.into(), format!("{error:#}"))])
     } else {
         let none =
@@ -65,30 +63,23 @@ fn adapters() -> Vec<String> {
 
 /// The notes of a screen that is started as a shell would start it.
 fn try_screen() -> anyhow::Result<Vec<(String, String)>> {
-    let socket = loader::platform::fresh_socket();
-    let mut screen = Command::new(env::current_exe()?)
-        .args(["--title=splash doctor", "--socket"])
-        .arg(&socket)
-        .stdin(Stdio::null())
-        .stderr(Stdio::null())
-        .spawn()
-        .context("cannot start a screen")?;
-    let splash = Splash::builder().socket(&socket).connect_only(PATIENCE).start();
+    let notes = with_screen(
+        ["--title=splash doctor", "--quiet", "--on-lost=close"].map(Into::into),
+        wait_for_notes,
+    );
+    Ok(notes.context("cannot start a screen")??)
+}
+
+fn wait_for_notes(splash: &Splash) -> Result<Vec<(String, String)>, loader::Error> {
     let loading = splash.begin();
-    loading.wait_shown_timeout(PATIENCE);
+    loading.wait_shown_timeout(RENDERER_TIMEOUT);
     let start = Instant::now();
-    let found = loop {
-        let found = status::ask(&socket).map(|status| status.notes);
-        let has = |topic| found.iter().flatten().any(|(known, _)| known == topic);
-        if has(notes::RENDERER) || !has(notes::FIRST_FRAME) || start.elapsed() > PATIENCE {
-            break found;
+    loop {
+        let notes = splash.status(RENDERER_TIMEOUT)?.notes;
+        let has = |topic| notes.iter().any(|(known, _)| known == topic);
+        if has(notes::RENDERER) || !has(notes::FIRST_FRAME) || start.elapsed() > RENDERER_TIMEOUT {
+            return Ok(notes);
         }
         thread::sleep(Duration::from_millis(50));
-    };
-    loading.cancel();
-    if !splash.flush(PATIENCE) && !loading.is_hidden() {
-        screen.kill()?;
     }
-    screen.wait()?;
-    found
 }

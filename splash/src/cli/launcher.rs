@@ -4,58 +4,49 @@
 use std::{
     env,
     ffi::OsString,
+    fs,
     path::{Path, PathBuf},
 };
 
-use super::run::is_self;
-use crate::theme::{Library, Problem, Table, Value, in_any_case, read_settings};
+use protocol::options::{DECLARATIONS, Declaration, Kind, Options};
 
-/// The arguments of the `splash run` that this process stands for, if it is such a copy.
-pub fn arguments(library: &Library) -> Option<Result<Vec<OsString>, Problem>> {
-    // The screen that it starts is this same file.
-    let own = env::current_exe().ok().filter(|_| env::var_os(loader::SCREEN_VARIABLE).is_none())?;
+use super::{options::OptionArgs, run};
+use crate::{
+    os::{self, Exit},
+    theme::{Library, Table, Value, in_any_case, read_settings},
+};
+
+/// Runs the game, if this process is such a copy.
+pub fn run(library: &Library) -> Option<Exit> {
+    let own = env::current_exe().ok()?;
     if own.file_stem()?.eq_ignore_ascii_case("splash") {
         return None;
     }
     // What follows a dot may be part of the name, as in `Starfall 1.5`, or not, as in `Starfall.x86_64`.
     let names = [own.with_added_extension("toml"), own.with_extension("toml")];
     let file = names.iter().filter_map(|name| in_any_case(name)).find(|file| file.is_file())?;
-    Some(read_settings(&file, library, |table| read(table, &file)))
+    os::close_own_console();
+    let args = read_settings(&file, library, |table| read(table, &file, &own));
+    Some(args.map_or_else(run::refuse, |args| run::run(args, library)))
 }
 
-fn read(table: &mut Table<'_>, file: &Path) -> Vec<OsString> {
-    let beside = |path: &str| file.with_file_name(path.replace('\\', "/"));
-    // A name is only a path if there is such a file: `wine` is on the PATH, and `panels` built in.
-    let name_or_path = |name: &str| {
-        Some(beside(name)).filter(|path| path.exists()).unwrap_or_else(|| PathBuf::from(name))
-    };
-    let mut args: Vec<OsString> = vec!["splash".into(), "run".into()];
-    let mut option = |name: &str, value: Option<OsString>| {
-        args.extend(value.into_iter().flat_map(|value| [format!("--{name}").into(), value]))
-    };
-
-    option("theme", table.text("theme").map(|theme| name_or_path(&theme).into()));
-    option("app-id", table.text("app_id").map(Into::into).or_else(|| Some(file.into())));
-    for key in ["title", "size", "until"] {
-        option(key, table.text(key).map(Into::into));
+fn read(table: &mut Table<'_>, file: &Path, own: &Path) -> run::Args {
+    let mut options = Options::default();
+    for option in DECLARATIONS {
+        table.get(option.name, |value| {
+            options.set(option.name, text_of(option, value, file)?)?;
+            options.directory.as_deref().map_or(Ok(()), run::check_directory)
+        });
     }
-    for (key, name) in [("icon", "icon"), ("log_path", "log-path"), ("directory", "directory")] {
-        option(name, table.text(key).map(|path| beside(&path).into()));
+    if options.app_id.is_none() {
+        options.set("app_id", file).expect("any text is an id");
     }
-    for key in ["delay", "timeout"] {
-        option(
-            key,
-            table
-                .get(key, |value| value.number(&(0.0..=86_400.0)))
-                .map(|seconds| seconds.to_string().into()),
-        );
-    }
-    args.extend(table.flag("fullscreen", false).then(|| "--fullscreen".into()));
-
     let parse = |value: &Value| {
         let mut words: Vec<OsString> = value.list(|word| word.text().map(Into::into))?;
-        let program = name_or_path(&words[0].to_string_lossy());
-        if is_self(&program) {
+        let program = name_or_path(file, &words[0].to_string_lossy());
+        if fs::canonicalize(&program)
+            .is_ok_and(|program| fs::canonicalize(own).is_ok_and(|own| own == program))
+        {
             return Err("that is this launcher itself; give the game another name".into());
         }
         words[0] = program.into();
@@ -65,9 +56,25 @@ fn read(table: &mut Table<'_>, file: &Path) -> Vec<OsString> {
     if command.is_none() {
         table.lacks("a `command`, such as \"game.exe\" or [\"game.exe\", \"--fast\"]");
     }
-    args.into_iter()
-        .chain(["--".into()])
-        .chain(command.into_iter().flatten())
-        .chain(env::args_os().skip(1))
-        .collect()
+    let command = command.into_iter().flatten().chain(env::args_os().skip(1)).collect();
+    run::Args { options: OptionArgs(options), command, source: table.place("command").to_string() }
+}
+
+fn text_of(option: &Declaration, value: &Value, file: &Path) -> Result<OsString, String> {
+    Ok(match option.kind {
+        Kind::Flag => value.flag()?.to_string().into(),
+        Kind::Seconds(most) => value.number(&(0.0..=most as f32))?.to_string().into(),
+        Kind::Path if option.name == "theme" => name_or_path(file, value.text()?).into(),
+        Kind::Path => beside(file, value.text()?).into(),
+        Kind::Text | Kind::Size | Kind::Choice(_) => value.text()?.into(),
+    })
+}
+
+fn beside(file: &Path, path: &str) -> PathBuf {
+    file.with_file_name(path.replace('\\', "/"))
+}
+
+/// A name is only a path if there is such a file: `wine` is on the PATH, and `panels` built in.
+fn name_or_path(file: &Path, name: &str) -> PathBuf {
+    Some(beside(file, name)).filter(|path| path.exists()).unwrap_or_else(|| name.into())
 }

@@ -5,6 +5,7 @@ mod demo_game;
 mod doctor;
 mod launcher;
 mod options;
+mod own_screen;
 mod preview;
 mod profile;
 mod progress;
@@ -16,9 +17,12 @@ mod serve;
 mod start;
 mod status;
 
-use clap::{Parser, Subcommand};
+use std::ffi::OsString;
 
-use crate::{desktop, logger, theme::Library};
+use clap::{Parser, Subcommand};
+use platform::environment::{SCREEN_VARIABLE, variable};
+
+use crate::{desktop, logger, notes, os::Exit, theme::Library};
 
 /// A loading screen in a process of its own, which a busy game cannot stall.
 #[derive(Parser)]
@@ -36,7 +40,7 @@ const EXIT_CODES: &str = "Exit codes: 0 hidden, 1 cancelled or closed, 2 bad usa
 #[derive(Subcommand)]
 enum Command {
     /// Start a screen for a script: eval "$(splash start)"
-    Start(start::Args),
+    Start(serve::Args),
     /// Show the screen while a real game process loads a folder on every core
     Demo(demo::Args),
     /// Show a screen until a program that knows nothing of it has opened its window
@@ -60,6 +64,8 @@ enum Command {
     #[command(hide = true)]
     DemoGame(demo_game::Args),
     #[command(hide = true)]
+    ProgressScreen(progress::screen::Args),
+    #[command(hide = true)]
     Probe,
 }
 
@@ -70,43 +76,49 @@ pub fn command() -> clap::Command {
 }
 
 /// Runs the `splash` command with this process's arguments, and exits.
+///
+/// It is best called before any thread is started. Otherwise the screen starts a little later and, if
+/// a shell started it, gets no share of the scheduler of its own.
 pub fn main(library: Library) -> ! {
-    std::sync::LazyLock::force(&crate::STARTED);
+    std::sync::LazyLock::force(&notes::STARTED);
     logger::install();
-    desktop::keep_streams_private();
-    let launcher = launcher::arguments(&library).inspect(|_| desktop::close_own_console());
-    let args = launcher.unwrap_or_else(|| Ok(std::env::args_os().collect()));
-    let args = args.unwrap_or_else(|problem| run::refuse(problem).now());
-    let cli = Cli::try_parse_from(&args).unwrap_or_else(|error| {
-        if error.use_stderr() && args.get(1).is_some_and(|command| command == "progress") {
-            let _ = error.print();
-            progress::BAD_USAGE.now();
+    // A screen is started from this same file, under whatever name that has.
+    let under_other_name = || progress::run_as_zenity().or_else(|| launcher::run(&library));
+    let exit = variable(SCREEN_VARIABLE).is_none().then(under_other_name).flatten();
+    exit.unwrap_or_else(|| dispatch(std::env::args_os().collect(), library)).now()
+}
+
+fn dispatch(args: Vec<OsString>, library: Library) -> Exit {
+    let cli = match Cli::try_parse_from(&args) {
+        Ok(cli) => cli,
+        Err(error) if args.get(1).is_some_and(|command| command == "progress") => {
+            return progress::refuse(&error);
         }
-        error.exit()
-    });
+        Err(error) => error.exit(),
+    };
     match cli.command {
-        None => serve::run(cli.serve, library),
-        Some(Command::Start(args)) => start::run(args),
+        None => serve::run(cli.serve, library, |_| {}),
+        Some(Command::Start(args)) => start::run(&args),
         Some(Command::Demo(args)) => demo::run(args, library),
         Some(Command::Send(args)) => send::run(args),
-        Some(Command::Replay(args)) => replay::run(&args, &library),
+        Some(Command::Replay(args)) => replay::run(args, &library),
         Some(Command::Preview(args)) => preview::run(args, library),
         Some(Command::Render(args)) => render::run(&args, &library),
         Some(Command::DemoGame(args)) => demo_game::run(&args),
         Some(Command::Status(args)) => status::run(&args),
         Some(Command::Doctor) => doctor::run(),
-        Some(Command::Run(args)) => run::run(args, library),
+        Some(Command::Run(args)) => run::run(args, &library),
         Some(Command::Progress(args)) => progress::run(args),
+        Some(Command::ProgressScreen(args)) => progress::screen::run(args, library),
         Some(Command::Profile(args)) => profile::run(&args),
         Some(Command::Probe) => desktop::probe(),
     }
-    .now()
 }
 
 /// For the first line of a game that starts its own executable as the screen: in that process this
 /// runs the screen and exits, and in the game itself it does nothing.
 pub fn run_if_asked(library: impl FnOnce() -> Library) {
-    if std::env::var_os(loader::SCREEN_VARIABLE).is_some() {
+    if variable(SCREEN_VARIABLE).is_some() {
         main(library())
     }
 }

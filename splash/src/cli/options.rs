@@ -1,138 +1,70 @@
-//! The options that several subcommands share.
+//! The screen's options on the command line, and the values that several subcommands read.
 
-use std::{
-    env,
-    ffi::{OsStr, OsString},
-    path::PathBuf,
-    time::Duration,
+use std::{ffi::OsString, path::PathBuf};
+
+use clap::{
+    Arg, ArgAction, ArgMatches, Command,
+    builder::{OsStringValueParser, PossibleValue, PossibleValuesParser, TypedValueParser},
+    parser::ValueSource,
 };
+use platform::environment::{SOCKET_VARIABLE, variable};
+use protocol::options::{DECLARATIONS, Declaration, Kind, Options, Scope};
 
-use clap::ValueEnum;
-use protocol::limits;
+/// The options up to a [`Scope`], as a part of a subcommand's arguments.
+pub struct OptionArgs<const SCOPE: u8>(pub Options);
 
-use crate::{
-    desktop::{Renderer, Settings},
-    theme::Theme,
-};
+pub type PictureOptions = OptionArgs<{ Scope::Picture as u8 }>;
+pub type WindowOptions = OptionArgs<{ Scope::Window as u8 }>;
+pub type ScreenOptions = OptionArgs<{ Scope::Screen as u8 }>;
+pub type RunOptions = OptionArgs<{ Scope::Run as u8 }>;
 
-/// The sides that a picture may have.
-const SIDES: std::ops::RangeInclusive<u32> = 16..=8192;
-
-/// What is drawn, in a window or not.
-#[derive(clap::Args)]
-#[command(args_override_self = true)]
-pub struct Picture {
-    /// tunnel, classic, panels, minimal, or a theme's file or folder
-    #[arg(long, value_name = "NAME|PATH", default_value = Theme::DEFAULT)]
-    pub theme: PathBuf,
-    /// The game's name, on the screen and as the window's title [default: the theme's]
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-    title: Option<String>,
-    /// Width and height; for a window, in logical pixels
-    #[arg(long, value_name = "WxH", default_value = "960x540", value_parser = size)]
-    pub size: [u32; 2],
-    /// Keep the picture still, whatever the system's setting
-    #[arg(long)]
-    pub reduced_motion: bool,
+fn declared(scope: u8) -> impl Iterator<Item = &'static Declaration> {
+    DECLARATIONS.iter().filter(move |option| option.scope as u8 <= scope)
 }
 
-impl Picture {
-    pub fn title(&self) -> Option<String> {
-        self.title.as_ref().map(|title| limits::cut(title, limits::TEXT).to_owned())
-    }
-}
-
-/// How the screen looks.
-#[derive(clap::Args)]
-pub struct Look {
-    #[command(flatten)]
-    pub picture: Picture,
-    /// The window's icon: a PNG, JPEG or WebP image
-    #[arg(long, value_name = "FILE")]
-    icon: Option<PathBuf>,
-    /// Cover the whole monitor
-    #[arg(long)]
-    fullscreen: bool,
-    /// What draws the screen
-    #[arg(long, value_enum, default_value = "auto", ignore_case = true)]
-    renderer: Renderer,
-}
-
-impl Look {
-    pub fn settings(&self) -> Settings {
-        Settings {
-            title: self.picture.title(),
-            size: self.picture.size,
-            reduced_motion: self.picture.reduced_motion,
-            keep_window: false,
-            icon: self.icon.clone(),
-            fullscreen: self.fullscreen || loader::steam::is_gamescope(),
-            renderer: self.renderer,
-            owns_terminal: true,
+fn argument(option: &'static Declaration) -> Arg {
+    let arg = Arg::new(option.name).long(&*option.long().leak()).help(option.help);
+    let check = |text: OsString| Options::default().set(option.name, &text).map(|()| text);
+    let valued =
+        |name| arg.clone().value_name(name).value_parser(OsStringValueParser::new().try_map(check));
+    match option.kind {
+        Kind::Flag => arg.action(ArgAction::SetTrue),
+        Kind::Text => valued("TEXT").allow_hyphen_values(true),
+        Kind::Path => valued("PATH"),
+        Kind::Size => valued("WxH"),
+        Kind::Seconds(_) => valued("S"),
+        Kind::Choice(words) => {
+            let words = words.iter().map(|(word, help)| PossibleValue::new(word).help(help));
+            arg.value_name("NAME").value_parser(PossibleValuesParser::new(words)).ignore_case(true)
         }
     }
 }
 
-/// The options of every command that runs a screen.
-#[derive(clap::Args)]
-pub struct Options {
-    #[command(flatten)]
-    pub look: Look,
-    /// Write a log that `splash replay` reads
-    #[arg(long, value_name = "FILE")]
-    pub record: Option<PathBuf>,
-    /// Show nothing for this many seconds, so that a quick load shows nothing at all
-    #[arg(long, value_name = "S", default_value = "0", value_parser = |text: &str| seconds(text, 0.0, 60.0))]
-    pub delay: Duration,
-    /// What to do when loading fails or the game is lost [default: explain; in a terminal, close]
-    #[arg(long, value_enum, ignore_case = true)]
-    pub on_lost: Option<OnLost>,
-    /// Whose timing is learned from run to run [default: for `run`, the command; else none]
-    #[arg(long, value_name = "ID", allow_hyphen_values = true)]
-    pub app_id: Option<String>,
-    /// The game's own log, which the failure page points to
-    #[arg(long, value_name = "FILE")]
-    pub log_path: Option<PathBuf>,
-}
+impl<const SCOPE: u8> clap::Args for OptionArgs<SCOPE> {
+    fn augment_args(command: Command) -> Command {
+        command.args(declared(SCOPE).map(argument)).args_override_self(true)
+    }
 
-impl Options {
-    /// The same options again, for a screen that is started as another process.
-    pub fn to_args(&self) -> Vec<OsString> {
-        let (look, picture) = (&self.look, &self.look.picture);
-        let named = |value: Option<clap::builder::PossibleValue>| {
-            value.map(|value| value.get_name().into())
-        };
-        let values: [(&str, Option<OsString>); 10] = [
-            ("--theme", Some(picture.theme.clone().into())),
-            ("--title", picture.title().map(Into::into)),
-            ("--size", Some(format!("{}x{}", picture.size[0], picture.size[1]).into())),
-            ("--renderer", named(look.renderer.to_possible_value())),
-            ("--icon", look.icon.clone().map(Into::into)),
-            ("--record", self.record.clone().map(Into::into)),
-            ("--delay", Some(self.delay.as_secs_f64().to_string().into())),
-            ("--on-lost", named(self.on_lost.and_then(|choice| choice.to_possible_value()))),
-            ("--app-id", self.app_id.as_deref().map(|id| limits::cut(id, 8 * limits::TEXT).into())),
-            ("--log-path", self.log_path.clone().map(Into::into)),
-        ];
-        let joined = |(name, value): (&str, Option<OsString>)| {
-            Some([name.into(), value?].join(OsStr::new("=")))
-        };
-        let flags =
-            [("--fullscreen", look.fullscreen), ("--reduced-motion", picture.reduced_motion)];
-        values
-            .into_iter()
-            .filter_map(joined)
-            .chain(flags.into_iter().filter(|(_, on)| *on).map(|(name, _)| name.into()))
-            .collect()
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
     }
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub enum OnLost {
-    /// Show the failure page
-    Explain,
-    /// Leave at once
-    Close,
+impl<const SCOPE: u8> clap::FromArgMatches for OptionArgs<SCOPE> {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let mut new = Self(Options::default());
+        new.update_from_arg_matches(matches).map(|()| new)
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        let given = declared(SCOPE)
+            .filter(|option| matches.value_source(option.name) == Some(ValueSource::CommandLine));
+        let mut values = given
+            .filter_map(|option| Some((option.name, matches.get_raw(option.name)?.next_back()?)));
+        values
+            .try_for_each(|(name, text)| self.0.set(name, text))
+            .map_err(|why| clap::Error::raw(clap::error::ErrorKind::InvalidValue, why))
+    }
 }
 
 #[derive(clap::Args)]
@@ -144,23 +76,8 @@ pub struct SocketOption {
 
 impl SocketOption {
     pub fn get(&self) -> Option<PathBuf> {
-        let variable = || env::var_os(loader::SOCKET_VARIABLE).filter(|path| !path.is_empty());
-        self.socket.clone().or_else(|| variable().map(PathBuf::from))
+        self.socket.clone().or_else(|| variable(SOCKET_VARIABLE).map(PathBuf::from))
     }
-}
-
-fn size(text: &str) -> Result<[u32; 2], String> {
-    let side = |text: &str| text.trim().parse().ok().filter(|side| SIDES.contains(side));
-    let sides = text
-        .split_once(['x', 'X', '×'])
-        .and_then(|(width, height)| Some([side(width)?, side(height)?]));
-    sides.ok_or_else(|| {
-        format!(
-            "expected a size such as 1280x720, each side from {} to {}",
-            SIDES.start(),
-            SIDES.end()
-        )
-    })
 }
 
 /// A share of the whole, as people type it.
@@ -176,16 +93,4 @@ pub fn fraction(text: &str) -> Result<f32, &'static str> {
         );
     }
     Ok(fraction.clamp(0.0, 1.0) as f32)
-}
-
-pub fn seconds(text: &str, least: f64, most: f64) -> Result<Duration, String> {
-    let seconds = text
-        .trim()
-        .replace(',', ".")
-        .parse()
-        .ok()
-        .filter(|seconds| (least..=most).contains(seconds));
-    seconds
-        .map(Duration::from_secs_f64)
-        .ok_or_else(|| format!("expected seconds from {least} to {most}"))
 }

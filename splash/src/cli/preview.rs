@@ -1,26 +1,24 @@
 //! `splash preview`: a theme in a window with made-up progress, read again whenever it is saved.
 
 use std::{
-    fs,
+    fs, io,
     path::{Path, PathBuf},
-    sync::{
-        Arc,
-        mpsc::{self, Receiver, Sender},
-    },
+    sync::{Arc, mpsc::Sender},
     thread,
     time::{Duration, SystemTime},
 };
 
-use protocol::{Begin, ClientId, Message, log::Input};
+use protocol::{Begin, ClientId, Message, Request, options::Renderer};
 
-use super::options::Look;
+use super::options::WindowOptions;
 use crate::{
-    Exit,
-    desktop::{self, Renderer},
-    desktop::{RenderLink, WindowReport},
-    screen::Snapshot,
+    desktop,
+    os::Exit,
+    screen::{Mode, Snapshot},
+    server::{self, Driver, Event},
+    session::{self, BeginAssets, FailureReport, Input, Origin, Session, WindowReport},
     theme::{Library, Problem, Theme},
-    transition::Transitions,
+    threads,
 };
 
 /// The files are polled, since editors save in too many ways for a watch on each to be relied on.
@@ -32,47 +30,34 @@ const STEPS: [&str; 5] = [
     "Building the level",
     "Mixing sounds",
 ];
-/// Seconds: before the first report, until `complete`, and until a prompt is answered for the player.
-const SCRIPT: [f32; 3] = [1.5, 9.0, 14.0];
+/// Seconds until the first report, until `complete`, and until a prompt is answered for the player.
+const FIRST_REPORT: f32 = 1.5;
+const COMPLETE: f32 = 9.0;
+const DISMISS: f32 = 14.0;
+const REPORT_INTERVAL: Duration = Duration::from_millis(20);
+const GAME: ClientId = ClientId(1);
+
+type Loaded = Result<Arc<Theme>, Problem>;
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    look: Look,
-}
-
-enum News {
-    Picture(WindowReport),
-    Saved(Result<Arc<Theme>, Problem>),
+    options: WindowOptions,
 }
 
 pub fn run(args: Args, library: Library) -> Exit {
-    let mut settings = desktop::Settings { keep_window: true, ..args.look.settings() };
+    let mut settings =
+        desktop::Settings { keep_window: true, ..desktop::Settings::new(args.options.0) };
     if !settings.wants_window() {
         return Exit::CouldNotStart.because("a preview needs a window; `splash render` needs none");
     }
-    let mut watcher = Watcher { theme: args.look.picture.theme, library, files: Vec::new() };
-    let (sender, news) = mpsc::channel();
-    let reports = sender.clone();
-    let core = Transitions::new(Theme::minimal().timing);
-    let show = Snapshot::new(core.view(), Theme::minimal());
-    let link =
-        RenderLink::new(show.clone(), move |report| drop(reports.send(News::Picture(report))));
-    let mut director = Director { link: link.clone(), core, show, began: Duration::ZERO };
-    director.saved(watcher.load());
+    let mut watcher = Watcher { theme: settings.options.theme.clone(), library, files: Vec::new() };
+    let loaded = watcher.load();
     // Whoever writes a shader has to see it, even if only a software adapter can draw it.
-    if settings.renderer == Renderer::Auto && watcher.has_shader() {
-        settings.renderer = Renderer::Gpu;
+    if settings.options.renderer == Renderer::Auto && watcher.has_shader() {
+        settings.options.renderer = Renderer::Gpu;
     }
-
-    let started = ctrlc::set_handler(|| Exit::Interrupted.now())
-        .map_err(std::io::Error::other)
-        .and_then(|()| crate::spawn("watcher", move || watcher.watch(&sender)))
-        .and_then(|_| crate::spawn("director", move || director.run(&news).now()));
-    match started {
-        Ok(_) => desktop::present(&link, &settings),
-        Err(error) => Exit::CouldNotStart.because(error),
-    }
+    server::run(Preview::new(watcher, loaded), &settings)
 }
 
 struct Watcher {
@@ -86,7 +71,7 @@ fn stamp(path: &Path) -> Option<(SystemTime, u64)> {
 }
 
 impl Watcher {
-    fn load(&mut self) -> Result<Arc<Theme>, Problem> {
+    fn load(&mut self) -> Loaded {
         // From before the reading, so that a save in the middle of it is not missed.
         let before: Vec<_> =
             self.files.iter().map(|(path, _)| (path.clone(), stamp(path))).collect();
@@ -107,92 +92,152 @@ impl Watcher {
         Theme::load(&self.theme, &self.library).is_ok_and(|theme| theme.has_shader())
     }
 
-    fn watch(mut self, news: &Sender<News>) {
+    fn watch(mut self, events: &Sender<Event<Loaded>>) {
         loop {
             thread::sleep(POLL);
             if self.files.iter().any(|(path, seen)| stamp(path) != *seen) {
                 // Some editors empty the file first.
                 thread::sleep(POLL / 3);
-                let _ = news.send(News::Saved(self.load()));
+                let _ = events.send(Event::Own(self.load()));
             }
         }
     }
 }
 
-/// Plays a game that loads for ever, through the real gates.
-struct Director {
-    link: Arc<RenderLink>,
-    core: Transitions,
-    show: Snapshot,
-    began: Duration,
+/// Plays a game that loads for ever, through a real session.
+struct Preview {
+    session: Session,
+    watcher: Option<Watcher>,
+    /// The last good theme, and what is wrong with its files now.
+    theme: Arc<Theme>,
+    error: Option<Arc<str>>,
+    now: Duration,
+    /// When the made-up load began, in seconds. It may be before the screen did.
+    began: f32,
 }
 
-impl Director {
-    fn run(mut self, news: &Receiver<News>) -> Exit {
-        loop {
-            let heard = news.recv_timeout(Duration::from_millis(20));
-            self.core.handle_frame(self.link.last_frame());
-            match heard {
-                Ok(News::Picture(WindowReport::Closed)) => return Exit::Done,
-                Ok(News::Picture(WindowReport::NoPicture)) => return Exit::CouldNotStart,
-                Ok(News::Picture(WindowReport::Presented(revision, outcome)))
-                    if revision == self.core.revision() =>
-                {
-                    outcome.inputs().for_each(|input| self.core.handle(self.link.now(), input));
-                }
-                Ok(News::Saved(theme)) => self.saved(theme),
-                Ok(News::Picture(_)) | Err(_) => {}
-            }
-            self.play();
-        }
+impl Preview {
+    fn new(watcher: Watcher, loaded: Loaded) -> Self {
+        let theme = Theme::minimal();
+        let mut session = Session::new(session::Settings {
+            origin: Origin::Owner(std::process::id()),
+            stay: true,
+            timing: theme.timing,
+            theme: theme.clone(),
+            failure: FailureReport::Off,
+            above: None,
+            has_picture: true,
+        });
+        session.handle(Duration::ZERO, Input::Connected(GAME, None));
+        session.handle(
+            Duration::ZERO,
+            Input::Request(GAME, Request::Hello { pid: 0, game: true }, None),
+        );
+        let mut preview = Self {
+            session,
+            watcher: Some(watcher),
+            theme,
+            error: None,
+            now: Duration::ZERO,
+            began: 0.0,
+        };
+        preview.reload(loaded);
+        preview.play();
+        preview
     }
 
-    fn saved(&mut self, theme: Result<Arc<Theme>, Problem>) {
-        self.show.notice = theme.as_ref().err().map(|problem| problem.to_string().into());
-        match theme {
-            Ok(theme) => self.show.theme = theme,
+    fn reload(&mut self, loaded: Loaded) {
+        self.error = loaded.as_ref().err().map(|problem| problem.to_string().into());
+        match loaded {
+            Ok(theme) => self.theme = theme,
             Err(problem) => log::error!("{problem}"),
         }
         // Half-way through, where most of a theme can be seen.
-        self.begin(Duration::from_secs_f32(SCRIPT[1] / 2.0));
-        self.play();
+        self.begin(COMPLETE / 2.0);
     }
 
-    fn begin(&mut self, skipped: Duration) {
-        self.began = self.link.now().saturating_sub(skipped);
-        self.say(Message::Begin(Begin {
-            timing: Some(self.show.theme.timing),
+    fn begin(&mut self, skipped: f32) {
+        self.began = self.now.as_secs_f32() - skipped;
+        let begin = Begin {
+            theme: Some("preview".into()),
+            timing: Some(self.theme.timing),
             ..Begin::default()
-        }));
+        };
+        let assets = BeginAssets { theme: Some(self.theme.clone()), ..BeginAssets::default() };
+        self.say(Message::Begin(begin), Some(Box::new(assets)));
     }
 
     fn play(&mut self) {
-        if !self.core.phase().1.is_up() {
-            self.begin(Duration::ZERO);
+        if !self.session.snapshot().view.phase.is_up() {
+            self.begin(0.0);
         }
-        let age = (self.link.now() - self.began).as_secs_f32();
-        let progress = ((age - SCRIPT[0]) / (SCRIPT[1] - SCRIPT[0])).min(1.0);
-        self.say(Message::Status(
-            STEPS[((progress * STEPS.len() as f32) as usize).min(STEPS.len() - 1)].into(),
-        ));
+        let age = self.now.as_secs_f32() - self.began;
+        let progress = ((age - FIRST_REPORT) / (COMPLETE - FIRST_REPORT)).min(1.0);
+        self.say(
+            Message::Status(
+                STEPS[((progress * STEPS.len() as f32) as usize).min(STEPS.len() - 1)].into(),
+            ),
+            None,
+        );
         if progress >= 0.0 {
-            self.say(Message::Progress(progress));
+            self.say(Message::Progress(progress), None);
         }
         // An error has to stay readable, so the screen does not leave while there is one.
-        for (at, message) in [(SCRIPT[1], Message::Complete), (SCRIPT[2], Message::Dismiss)] {
-            if age >= at && self.show.notice.is_none() {
-                self.say(message);
+        for (at, message) in [(COMPLETE, Message::Complete), (DISMISS, Message::Dismiss)] {
+            if age >= at && self.error.is_none() {
+                self.say(message, None);
             }
         }
-        while self.core.poll_output().is_some() {}
-        self.show.view = self.core.view();
-        self.link.publish(self.show.clone());
+        while self.session.poll_output().is_some() {}
     }
 
-    fn say(&mut self, message: Message) {
-        self.core.handle(
-            self.link.now(),
-            Input::Message { client: ClientId(1), transition: None, message },
+    fn say(&mut self, message: Message, assets: Option<Box<BeginAssets>>) {
+        self.session.handle(
+            self.now,
+            Input::Request(GAME, Request::Message { transition: None, message }, assets),
         );
+    }
+}
+
+impl Driver for Preview {
+    type Own = Loaded;
+
+    fn start(&mut self, events: &Sender<Event<Loaded>>) -> io::Result<()> {
+        let (watcher, events) = (self.watcher.take(), events.clone());
+        threads::spawn("watcher", move || {
+            watcher.into_iter().for_each(|watcher| watcher.watch(&events))
+        })
+        .map(drop)
+    }
+
+    fn poll_timeout(&mut self, now: Duration) -> Duration {
+        now + REPORT_INTERVAL
+    }
+
+    fn turn(
+        &mut self,
+        now: Duration,
+        last_frame: Duration,
+        event: Option<Event<Loaded>>,
+    ) -> Option<Exit> {
+        self.now = now;
+        self.session.advance(now, last_frame);
+        match event {
+            Some(Event::Window(WindowReport::Closed)) => return Some(Exit::Done),
+            Some(Event::Window(WindowReport::NoPicture)) => return Some(Exit::CouldNotStart),
+            Some(Event::Interrupted) => return Some(Exit::Interrupted),
+            Some(Event::Window(report)) => self.session.handle(now, Input::Window(report)),
+            Some(Event::Own(loaded)) => self.reload(loaded),
+            None => {}
+        }
+        self.play();
+        None
+    }
+
+    fn snapshot(&self) -> Snapshot {
+        Snapshot {
+            mode: self.error.clone().map_or(Mode::Loading, Mode::ThemeError),
+            ..self.session.snapshot()
+        }
     }
 }

@@ -1,12 +1,6 @@
 //! `splash render`: a theme as a picture or an animation, the same for the same arguments.
 
-use std::{
-    fs,
-    io::Cursor,
-    path::{Path, PathBuf},
-    sync::Arc,
-    time::Duration,
-};
+use std::{io::Cursor, path::PathBuf, sync::Arc, time::Duration};
 
 use anyhow::Context;
 use image::{
@@ -14,11 +8,14 @@ use image::{
     buffer::ConvertBuffer,
     codecs::gif::{GifEncoder, Repeat},
 };
-use protocol::{Phase, limits};
+use protocol::{
+    Phase, limits,
+    options::{Options, seconds},
+};
 
-use super::options::{Picture, fraction, seconds};
+use super::options::{PictureOptions, fraction};
 use crate::{
-    Exit,
+    os::{Exit, replace_file},
     render::{Cpu, Offscreen, Scene},
     screen::{FrameInput, Screen, Snapshot},
     theme::{Library, Theme},
@@ -44,9 +41,9 @@ pub struct Args {
     #[arg(long, short, value_name = "FILE.png|.gif")]
     output: PathBuf,
     #[command(flatten)]
-    picture: Picture,
+    options: PictureOptions,
     /// Seconds since the screen appeared; for a GIF, at its first frame
-    #[arg(long, value_name = "S", default_value = "2", value_parser = |text: &str| seconds(text, 0.0, 86_400.0))]
+    #[arg(long, value_name = "S", default_value = "2", value_parser = |text: &str| seconds(text, 0.0..=86_400.0))]
     time: Duration,
     /// From 0 to 1, or a percentage [default: 60%; in a GIF, it runs from end to end]
     #[arg(long, value_name = "P", value_parser = fraction)]
@@ -55,7 +52,7 @@ pub struct Args {
     #[arg(long, value_name = "TEXT", default_value = "", allow_hyphen_values = true)]
     status: String,
     /// A GIF's length in seconds
-    #[arg(long, value_name = "S", default_value = "3", value_parser = |text: &str| seconds(text, 0.04, 60.0))]
+    #[arg(long, value_name = "S", default_value = "3", value_parser = |text: &str| seconds(text, 0.04..=60.0))]
     duration: Duration,
     /// What draws it
     #[arg(long, value_enum, default_value = "auto", ignore_case = true)]
@@ -70,34 +67,34 @@ pub fn run(args: &Args, library: &Library) -> Exit {
             args.output.display()
         ));
     };
-    let theme = match Theme::load(&args.picture.theme, library)
+    let theme = match Theme::load(&args.options.0.theme, library)
         .and_then(|theme| theme.check().map(|()| theme))
     {
         Ok(theme) => theme,
         Err(problem) => return Exit::Usage.because(problem),
     };
-    let written = encode(args, theme, format).and_then(|bytes| write(&args.output, &bytes));
+    let written = encode(args, theme, format).and_then(|bytes| {
+        replace_file(&args.output, |out| out.write_all(&bytes))
+            .with_context(|| format!("cannot write {}", args.output.display()))
+    });
     written.map_or_else(|error| Exit::Failed.because(error), |()| Exit::Done)
-}
-
-fn write(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
-    fs::write(path, bytes).with_context(|| format!("cannot write {}", path.display()))
 }
 
 fn encode(args: &Args, theme: Theme, format: ImageFormat) -> anyhow::Result<Vec<u8>> {
     let still = format == ImageFormat::Png;
-    let mut film = Film::new(args, theme, args.progress.unwrap_or(if still { 0.6 } else { 0.0 }));
-    let mut camera = Camera::new(args.renderer, film.screen.scene())?;
+    let mut timeline =
+        Timeline::new(args, theme, args.progress.unwrap_or(if still { 0.6 } else { 0.0 }));
+    let mut renderer = FrameRenderer::new(args.renderer, timeline.screen.scene())?;
     let mut bytes = Vec::new();
     if still {
-        camera.shoot(film.screen.scene())?.write_to(&mut Cursor::new(&mut bytes), format)?;
+        renderer.draw(timeline.screen.scene())?.write_to(&mut Cursor::new(&mut bytes), format)?;
         return Ok(bytes);
     }
     let mut gif = GifEncoder::new_with_speed(&mut bytes, 20);
     gif.set_repeat(Repeat::Infinite)?;
     let frames = args.duration.div_duration_f32(FRAME).round() as u32;
     for number in 1..=frames {
-        let picture = camera.shoot(film.screen.scene())?.convert();
+        let picture = renderer.draw(timeline.screen.scene())?.convert();
         gif.encode_frame(image::Frame::from_parts(
             picture,
             0,
@@ -105,22 +102,22 @@ fn encode(args: &Args, theme: Theme, format: ImageFormat) -> anyhow::Result<Vec<
             Delay::from_saturating_duration(FRAME),
         ))?;
         // The eased bar needs a moment to arrive, so the reports end a little early.
-        film.snapshot.view.progress =
+        timeline.snapshot.view.progress =
             args.progress.or(Some((1.15 * number as f32 / frames as f32).min(1.0)));
-        film.advance(args.time + number * FRAME, FRAME);
+        timeline.advance(args.time + number * FRAME, FRAME);
     }
     drop(gif);
     Ok(bytes)
 }
 
 /// A screen in the middle of loading, on a clock of its own.
-struct Film<'a> {
-    picture: &'a Picture,
+struct Timeline<'a> {
+    options: &'a Options,
     screen: Screen,
     snapshot: Snapshot,
 }
 
-impl<'a> Film<'a> {
+impl<'a> Timeline<'a> {
     /// Played up to the time that `args` give.
     fn new(args: &'a Args, theme: Theme, progress: f32) -> Self {
         let view = View {
@@ -132,33 +129,36 @@ impl<'a> Film<'a> {
             status: plain_text(&args.status, limits::TEXT).into(),
             ..Transitions::new(theme.timing).view()
         };
-        let screen = Screen::new(args.picture.title(), false);
-        let mut film =
-            Self { picture: &args.picture, screen, snapshot: Snapshot::new(view, Arc::new(theme)) };
+        let screen = Screen::new(args.options.0.title.clone(), false);
+        let mut timeline = Self {
+            options: &args.options.0,
+            screen,
+            snapshot: Snapshot::new(view, Arc::new(theme)),
+        };
         // One long frame, in which the bar and all that fades in arrive.
-        film.advance(Duration::ZERO, LEAD_IN);
+        timeline.advance(Duration::ZERO, LEAD_IN);
         let steps = args.time.min(LEAD_IN).div_duration_f32(FRAME) as u32;
         (0..=steps)
             .rev()
-            .for_each(|left| film.advance(args.time.saturating_sub(left * FRAME), FRAME));
-        film
+            .for_each(|left| timeline.advance(args.time.saturating_sub(left * FRAME), FRAME));
+        timeline
     }
 
     fn advance(&mut self, time: Duration, elapsed: Duration) {
-        let input = FrameInput::offscreen(time, elapsed, self.picture.size);
+        let input = FrameInput::offscreen(time, elapsed, self.options.size);
         self.screen.advance(
             &self.snapshot,
-            FrameInput { reduced_motion: self.picture.reduced_motion, ..input },
+            FrameInput { reduced_motion: self.options.reduced_motion, ..input },
         );
     }
 }
 
-enum Camera {
+enum FrameRenderer {
     Cpu(Box<Cpu>),
     Gpu(Box<Offscreen>),
 }
 
-impl Camera {
+impl FrameRenderer {
     fn new(renderer: Renderer, scene: &Scene) -> anyhow::Result<Self> {
         if renderer == Renderer::Cpu || (renderer == Renderer::Auto && scene.shading.is_none()) {
             return Ok(Self::Cpu(Box::default()));
@@ -168,7 +168,7 @@ impl Camera {
         Ok(Self::Gpu(Box::new(gpu)))
     }
 
-    fn shoot(&mut self, scene: &Scene) -> anyhow::Result<RgbImage> {
+    fn draw(&mut self, scene: &Scene) -> anyhow::Result<RgbImage> {
         let [width, height] = scene.size;
         let pixels = match self {
             Self::Gpu(gpu) => gpu.draw(scene)?,

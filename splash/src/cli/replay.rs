@@ -4,7 +4,7 @@ use std::{
     fs,
     io::{self, BufWriter, Write},
     path::{Path, PathBuf},
-    sync::mpsc,
+    sync::Arc,
     time::Duration,
 };
 
@@ -12,14 +12,17 @@ use anyhow::{Context, anyhow};
 use protocol::{
     Event,
     log::{self as format, Entry, Input, Line, Log},
+    options::Options,
 };
 
-use super::options::Look;
+use super::options::WindowOptions;
 use crate::{
-    Exit, desktop,
-    desktop::{RenderLink, WindowReport},
+    desktop,
     logger::printable,
+    os::Exit,
     screen::Snapshot,
+    server::{self, Driver},
+    session::WindowReport,
     theme::{Library, Theme},
     transition::Replay,
 };
@@ -38,14 +41,16 @@ pub struct Args {
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     #[command(flatten, next_help_heading = "With --show")]
-    look: Look,
+    options: WindowOptions,
 }
 
-pub fn run(args: &Args, library: &Library) -> Exit {
+pub fn run(args: Args, library: &Library) -> Exit {
     let logs = args.files.iter().map(|path| read(path).map(|log| (path, log)));
     if args.show {
         return match logs.collect::<Result<Vec<_>, _>>() {
-            Ok(logs) => show(logs.into_iter().map(|(_, log)| log).collect(), &args.look, library),
+            Ok(logs) => {
+                show(logs.into_iter().map(|(_, log)| log).collect(), args.options.0, library)
+            }
             Err(error) => Exit::Usage.because(error),
         };
     }
@@ -110,8 +115,7 @@ fn first_difference(log: Log) -> Option<String> {
     Some(format!("the file has no more events, but the replay gives {}", line(extra)))
 }
 
-fn show(mut logs: Vec<Log>, look: &Look, library: &Library) -> Exit {
-    let (settings, theme) = (look.settings(), Theme::load_or_minimal(&look.picture.theme, library));
+fn show(mut logs: Vec<Log>, options: Options, library: &Library) -> Exit {
     // A recording of a run with no picture has no fades to show, so they are worked out afresh.
     for log in &mut logs {
         log.lines.retain(|line| {
@@ -121,38 +125,63 @@ fn show(mut logs: Vec<Log>, look: &Look, library: &Library) -> Exit {
             )
         });
     }
-    let replays: Vec<_> = logs.into_iter().map(Replay::new).collect();
-    let (closing, closed) = mpsc::channel();
-    let link = RenderLink::new(Snapshot::new(replays[0].view(), theme.clone()), move |report| {
-        if matches!(report, WindowReport::Closed) {
-            let _ = closing.send(());
-        }
-    });
-    let director = link.clone();
-    let direct = move || {
-        let mut earlier = 0;
-        for mut replay in replays {
-            let start = director.now();
-            while let Some(at) = replay.next_step() {
-                if closed.recv_timeout((start + at).saturating_sub(director.now())).is_ok() {
-                    Exit::Cancelled.now();
-                }
-                replay.step(at);
-                let mut view = replay.view();
-                view.transition.0 += earlier;
-                view.revision += earlier;
-                director.publish(Snapshot::new(view, theme.clone()));
-                while let Some(event) = replay.poll_event() {
-                    let _ = writeln!(io::stdout(), "{}", line(event));
-                }
-            }
-            earlier += replay.view().revision;
-        }
-        director.end(director.now() + Duration::from_millis(250));
-        Exit::Done.now()
+    let mut later = logs.into_iter();
+    let Some(first) = later.next() else { return Exit::Done };
+    let theme = Theme::load_or_minimal(&options.theme, library);
+    let player = Player {
+        replay: Replay::new(first),
+        later,
+        theme,
+        start: Duration::ZERO,
+        earlier_revisions: 0,
     };
-    match crate::spawn("replay", direct) {
-        Ok(_) => desktop::present(&link, &settings),
-        Err(error) => Exit::CouldNotStart.because(error),
+    server::run(player, &desktop::Settings::new(options))
+}
+
+/// Plays logs one after another, in real time.
+struct Player {
+    replay: Replay,
+    later: std::vec::IntoIter<Log>,
+    theme: Arc<Theme>,
+    start: Duration,
+    /// Added to the current log's numbers, so that the window takes each log for a new transition.
+    earlier_revisions: u64,
+}
+
+impl Driver for Player {
+    type Own = ();
+
+    fn poll_timeout(&mut self, _: Duration) -> Duration {
+        self.start + self.replay.next_step().unwrap_or_default()
+    }
+
+    fn turn(
+        &mut self,
+        now: Duration,
+        _: Duration,
+        event: Option<server::Event<()>>,
+    ) -> Option<Exit> {
+        match (event, self.replay.next_step()) {
+            (Some(server::Event::Window(WindowReport::Closed)), _) => return Some(Exit::Cancelled),
+            (Some(server::Event::Interrupted), _) => return Some(Exit::Interrupted),
+            (_, Some(at)) if self.start + at <= now => self.replay.step(at),
+            (_, Some(_)) => {}
+            (_, None) => {
+                let Some(log) = self.later.next() else { return Some(Exit::Done) };
+                self.earlier_revisions += self.replay.view().revision;
+                (self.replay, self.start) = (Replay::new(log), now);
+            }
+        }
+        while let Some(event) = self.replay.poll_event() {
+            let _ = writeln!(io::stdout(), "{}", line(event));
+        }
+        None
+    }
+
+    fn snapshot(&self) -> Snapshot {
+        let mut view = self.replay.view();
+        view.transition.0 += self.earlier_revisions;
+        view.revision += self.earlier_revisions;
+        Snapshot::new(view, self.theme.clone())
     }
 }

@@ -4,120 +4,133 @@ use std::{
     ffi::OsString,
     fmt::Display,
     io::IsTerminal,
-    path::{Path, PathBuf},
-    process::{Command, ExitStatus},
-    sync::{
-        Arc,
-        mpsc::{self, Receiver, RecvTimeoutError},
-    },
+    path::Path,
+    process::Command,
+    sync::Arc,
     time::{Duration, Instant},
 };
 
-use loader::{Begin, Event, Loading, SOCKET_VARIABLE, Splash};
-
-use super::{
-    options::{Options, seconds},
-    send::cannot_run,
+use loader::{Begin, Event, Loading, Outcome, SOCKET_VARIABLE, Splash};
+use protocol::{
+    limits,
+    options::{Options, Until},
 };
+
+use super::{options::RunOptions, send::cannot_run};
 use crate::{
-    Exit,
-    desktop::{self, WindowWatcher},
-    server::Family,
+    desktop::WindowWatcher,
+    os::{self, Descendants, Exit, Program, Termination},
+    screen::Cause,
+    server::TimingStore,
     theme::{Library, Theme},
+    threads::{self, Thread},
 };
 
 /// How long the screen waits where it would see the program's window, and where it might not.
-const TIMEOUTS: [Duration; 2] = [Duration::from_secs(300), Duration::from_secs(10)];
-const LOOK_INTERVAL: Duration = Duration::from_millis(15);
+const TIMEOUT: Duration = Duration::from_secs(300);
+const BLIND_TIMEOUT: Duration = Duration::from_secs(10);
+const WINDOW_INTERVAL: Duration = Duration::from_millis(15);
 /// How often all processes are searched for what a launcher has left running.
 const SEARCH_INTERVAL: Duration = Duration::from_millis(300);
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub enum Until {
-    /// The program's first window, unless it takes the screen over before that
-    Window,
-    /// The program's taking the screen over, whatever windows it opens first
-    Client,
-}
+/// How long the screen has to take a failure, which it then says on standard error too.
+const FAILURE_TIMEOUT: Duration = Duration::from_secs(2);
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    options: Options,
-    /// What the screen waits for
-    #[arg(long, value_enum, default_value = "window", ignore_case = true)]
-    until: Until,
-    /// Leave after this many seconds in any case [default: 300; where windows cannot be seen, 10]
-    #[arg(long, value_name = "S", value_parser = |text: &str| seconds(text, 0.0, 86_400.0))]
-    timeout: Option<Duration>,
-    /// Where the command runs
-    #[arg(long, value_name = "FOLDER")]
-    directory: Option<PathBuf>,
+    pub options: RunOptions,
     #[arg(last = true, required = true)]
-    command: Vec<OsString>,
+    pub command: Vec<OsString>,
+    /// The file and line that name the command, and a colon.
+    #[arg(skip)]
+    pub source: String,
 }
 
-pub fn run(mut args: Args, library: Library) -> Exit {
-    desktop::close_own_console();
-    if let Some(folder) = args.directory.as_ref().filter(|folder| !folder.is_dir()) {
-        return refuse(format_args!("cannot run in {}: there is no such folder", folder.display()));
+pub fn run(Args { options, command: words, source }: Args, library: &Library) -> Exit {
+    let mut options = options.0;
+    os::close_own_console();
+    if let Some(Err(why)) = options.directory.as_deref().map(check_directory) {
+        return refuse(why);
     }
-    args.options.app_id.get_or_insert_with(|| app_id(&args.command));
-    let splash = args
-        .options
-        .to_args()
-        .into_iter()
+    if options.app_id.is_none() && !options.no_learning {
+        let id = identify(&options, &words);
+        options.set("app_id", id).expect("any text is an id");
+    }
+    let splash = options
+        .screen_args()
+        .iter()
         .fold(Splash::builder().own_executable(), loader::Builder::arg)
         .start();
     let loading = splash.begin_with(Begin::new().launcher());
 
-    let mut command = Command::new(&args.command[0]);
-    command.args(&args.command[1..]);
-    args.directory.as_ref().map(|directory| command.current_dir(directory));
+    let mut command = Command::new(&words[0]);
+    command.args(&words[1..]);
+    options.directory.as_ref().map(|directory| command.current_dir(directory));
     // With no screen the environment stays as it is, so that a game can still start its own.
-    if splash.error().is_none() {
-        splash.share_with(&mut command);
+    let socket = splash.socket();
+    if let Some(socket) = &socket {
+        command.env(SOCKET_VARIABLE, socket);
+        os::adopt_orphans();
     }
-    let socket = command
-        .get_envs()
-        .find(|(name, _)| *name == SOCKET_VARIABLE)
-        .and_then(|(_, socket)| socket);
-    let family = socket.map(|socket| Family::new(SOCKET_VARIABLE, socket));
-
-    let (ending, ended) = mpsc::channel();
-    let (args, mut escort) = (Arc::new(args), None);
-    let ran = desktop::run_command(&mut command, || {
-        let (args, loading) = (args.clone(), loading.clone());
-        let watch = |family| {
-            crate::spawn("escort", move || {
-                Escort { args: &args, library, loading, family, ended }.run()
-            })
-        };
-        escort = family.and_then(|family| watch(family).ok());
+    let ended = Program::spawn(&mut command).and_then(|mut program| {
+        let watched = socket
+            .as_deref()
+            .and_then(|socket| Some((watch_windows(&options, &loading, socket)?, socket)));
+        let ended = program.wait()?;
+        if let Some((watcher, socket)) =
+            watched.filter(|(watcher, _)| !watcher.join_within(Duration::ZERO))
+        {
+            let failure = if ended == Termination::Code(0) {
+                wait_for_descendants(&program, &watcher, socket)
+            } else {
+                Err(Some(ended))
+            };
+            if let Err(failure) = failure {
+                end_without_window(&loading, failure, &options.theme, library);
+            }
+        }
+        Ok(ended)
     });
-    match ran {
-        Ok(status) => {
-            let _ = ending.send(status);
-            escort.map(std::thread::JoinHandle::join);
+    match ended {
+        Ok(ended) => {
             splash.flush(Duration::from_millis(250));
-            desktop::end_like(status)
+            os::end_like(ended)
         }
         Err(error) => {
-            loading.fail(format_args!("cannot run {}: {error}", args.command[0].display()));
+            loading.fail(format_args!("{source}cannot run {}: {error}", words[0].display()));
             // With no screen there is nobody else to say it.
-            let said = splash.flush(Duration::from_secs(2));
-            Exit::Code(cannot_run(&args.command[0], &error, !said))
+            Exit::Code(cannot_run(&words[0], &error, !splash.flush(FAILURE_TIMEOUT)))
         }
     }
 }
 
-/// Wrappers such as Steam's are the same program for every game, so the arguments count too; and
-/// `./game` is another program in every folder.
-fn app_id(command: &[OsString]) -> String {
+pub fn check_directory(folder: &Path) -> Result<(), String> {
+    folder
+        .is_dir()
+        .then_some(())
+        .ok_or_else(|| format!("cannot run in {}: there is no such folder", folder.display()))
+}
+
+/// Whose timing is learned. The command is the last resort, since an argument may differ each time,
+/// and it is hashed, since one may be a secret.
+fn identify(options: &Options, words: &[OsString]) -> String {
+    // Wrappers are the same program for every game, so the arguments count too; and `./game` is
+    // another program in every folder.
     let word = |word: &OsString| {
         std::fs::canonicalize(word).unwrap_or_else(|_| word.into()).display().to_string()
     };
-    command.iter().map(word).collect::<Vec<_>>().join(" ")
+    let command = words.iter().map(word).collect::<Vec<_>>().join(" ");
+    let steam = platform::steam::app_id().map(|id| format!("steam {id}"));
+    let title = options
+        .title
+        .as_ref()
+        .filter(|title| !title.is_empty())
+        .map(|title| format!("title {}", limits::cut(title, limits::NAME)));
+    let id =
+        steam.or(title).unwrap_or_else(|| format!("command {}", blake3::hash(command.as_bytes())));
+    // With learned timing of version 1, the command itself was the id.
+    TimingStore::of(&id).inspect(|store| store.inherit(limits::cut(&command, 8 * limits::TEXT)));
+    id
 }
 
 /// Bad usage, for a player who may have no terminal to read it in: on the failure page too.
@@ -129,84 +142,65 @@ pub fn refuse(why: impl Display) -> Exit {
         .start();
     let loading = splash.begin();
     loading.fail(&why);
-    // A screen says it on standard error as well.
-    if splash.flush(Duration::from_secs(2)) { Exit::Usage } else { Exit::Usage.because(why) }
+    if splash.flush(FAILURE_TIMEOUT) { Exit::Usage } else { Exit::Usage.because(why) }
 }
 
-/// Stays with the screen until the program has appeared, taken it over, or gone.
-struct Escort<'a> {
-    args: &'a Args,
-    library: Library,
-    loading: Loading,
-    family: Family,
-    ended: Receiver<ExitStatus>,
-}
-
-impl Escort<'_> {
-    fn run(mut self) {
-        let (start, mut window_watcher) = (Instant::now(), WindowWatcher::new());
-        // How the command ended and when, and when its family was last seen.
-        let (mut exit, mut searched) = (None, None::<Instant>);
-        let mut yielded = false;
-        desktop::shed_start_up();
-        while !self.loading.is_hidden() {
-            yielded |= std::iter::from_fn(|| self.loading.next_event())
-                .any(|event| event == Event::Yielded);
-            let by_window = !yielded && self.args.until == Until::Window;
-            if by_window && window_watcher.has_new_window(|pid| self.family.has(pid)) {
-                return self.loading.complete();
+/// Starts the thread that ends the transition at the program's first window, or at the timeout. Once
+/// the program has taken the screen over, it only waits for the transition's end.
+fn watch_windows(options: &Options, loading: &Loading, socket: &Path) -> Option<Thread> {
+    let (loading, mut descendants) = (loading.clone(), Descendants::new(socket));
+    let (by_window, timeout) = (options.until == Until::Window, options.timeout);
+    let watch = move || {
+        let (start, mut windows) = (Instant::now(), WindowWatcher::new());
+        while !std::iter::from_fn(|| loading.next_event()).any(|event| event == Event::Yielded) {
+            if by_window && windows.has_new_window(|pid| descendants.contains(pid)) {
+                return loading.complete();
             }
-            let is_blind = |escort: &mut Self, window_watcher: &WindowWatcher| {
-                by_window && window_watcher.may_miss(|pid| escort.family.has(pid))
-            };
             let elapsed = start.elapsed();
-            let timed_out = self.args.timeout.map_or_else(
-                || {
-                    elapsed > TIMEOUTS[0]
-                        || (elapsed > TIMEOUTS[1] && is_blind(&mut self, &window_watcher))
-                },
-                |timeout| elapsed > timeout,
-            );
-            if timed_out && !yielded {
+            let mut is_blind = || by_window && windows.may_miss(|pid| descendants.contains(pid));
+            if timeout.map_or_else(
+                || elapsed > TIMEOUT || (elapsed > BLIND_TIMEOUT && is_blind()),
+                |timeout| elapsed > timeout.0,
+            ) {
                 // Not `complete`, which would teach it a time that was only a guess.
-                return self.loading.cancel();
+                return loading.cancel();
             }
-
-            match self.ended.recv_timeout(LOOK_INTERVAL) {
-                Ok(status) => exit = Some((status, Instant::now())),
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => return,
-            }
-            let Some((status, since)) = exit else { continue };
-            if desktop::was_interrupted(status) {
-                return self.loading.cancel();
-            }
-            if searched.is_none_or(|searched| searched.elapsed() > SEARCH_INTERVAL) {
-                searched = Some(Instant::now());
-                if !status.success() || !self.family.has_survivor() {
-                    return self.part(status, since.elapsed());
-                }
+            if loading.wait_hidden_timeout(WINDOW_INTERVAL) != Outcome::TimedOut {
+                return;
             }
         }
-    }
+        loading.wait_hidden();
+    };
+    threads::spawn("windows", watch).ok()
+}
 
-    /// The program has gone with no window. It may have had nothing to show, as with `--version`.
-    fn part(&self, status: ExitStatus, outlived_by: Duration) {
-        if !status.success() {
-            let theme = Theme::load(&self.args.options.look.picture.theme, &self.library)
-                .map_or_else(|_| Theme::minimal(), Arc::new);
-            self.loading.fail(desktop::cause_of(status).describe(&theme.strings));
-        } else if outlived_by > 3 * SEARCH_INTERVAL {
-            // What a launcher left running has gone, and nobody can tell how.
-            self.loading.fail("");
-        } else {
-            self.loading.cancel();
+/// Waits for `watcher` while the program has left anything running. If all of that ends first, the
+/// error has how some of it failed, if it is known to have.
+fn wait_for_descendants(
+    program: &Program,
+    watcher: &Thread,
+    socket: &Path,
+) -> Result<(), Option<Termination>> {
+    let (mut descendants, mut failure) = (Descendants::new(socket), None);
+    loop {
+        let is_alive = descendants.any_is_alive();
+        failure = program.orphan_failure().or(failure);
+        if watcher.join_within(if is_alive { SEARCH_INTERVAL } else { Duration::ZERO }) {
+            return Ok(());
+        } else if !is_alive {
+            return Err(failure.or_else(|| descendants.failure()));
         }
     }
 }
 
-/// Whether `command` would only start this same program again, without end.
-pub fn is_self(command: &Path) -> bool {
-    let own = std::env::current_exe().and_then(std::fs::canonicalize);
-    own.is_ok_and(|own| std::fs::canonicalize(command).is_ok_and(|command| command == own))
+/// The program may have had nothing to show, as with `--version`.
+fn end_without_window(
+    loading: &Loading,
+    ended: Option<Termination>,
+    theme: &Path,
+    library: &Library,
+) {
+    let Some(failure) = ended.filter(|ended| ended.is_failure()) else { return loading.cancel() };
+    let theme = Theme::load(theme, library).map_or_else(|_| Theme::minimal(), Arc::new);
+    loading.fail(Cause::Ended(failure).describe(&theme.strings));
 }

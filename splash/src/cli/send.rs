@@ -10,10 +10,10 @@ use std::{
 use loader::{Begin, Event, Gate, Loading, Splash};
 
 use super::options::{SocketOption, fraction};
-use crate::{Exit, desktop};
+use crate::os::{Exit, Program, Termination};
 
 /// How long a missing or frozen screen can hold a script up.
-const PATIENCE: Duration = Duration::from_millis(250);
+const SCREEN_TIMEOUT: Duration = Duration::from_millis(250);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -69,7 +69,7 @@ enum What {
 }
 
 pub fn run(args: Args) -> Exit {
-    let mut builder = Splash::builder().connect_only(PATIENCE);
+    let mut builder = Splash::builder().connect_only(SCREEN_TIMEOUT);
     if let Some(socket) = args.socket.get() {
         builder = builder.socket(socket);
     }
@@ -90,7 +90,7 @@ pub fn run(args: Args) -> Exit {
             let hold = loading.hold(gate, name);
             let code = run_command(&splash, &loading, &command);
             drop(hold);
-            splash.flush(PATIENCE);
+            splash.flush(SCREEN_TIMEOUT);
             return Exit::Code(code);
         }
         What::Begin { command } => {
@@ -100,7 +100,7 @@ pub fn run(args: Args) -> Exit {
                 0 => loading.complete(),
                 _ => loading.fail(format_args!("{} exited with {code}", command[0].display())),
             }
-            splash.flush(PATIENCE);
+            splash.flush(SCREEN_TIMEOUT);
             return Exit::Code(code);
         }
     }
@@ -111,7 +111,7 @@ pub fn run(args: Args) -> Exit {
 fn deliver(splash: &Splash, loading: &Loading) -> bool {
     // An ending may end the screen before it can confirm; the event shows that it arrived.
     let delivered =
-        splash.flush(2 * PATIENCE) || loading.phase().is_some_and(|phase| !phase.is_up());
+        splash.flush(2 * SCREEN_TIMEOUT) || loading.phase().is_some_and(|phase| !phase.is_up());
     if !delivered {
         log::warn!("{}", splash.error().unwrap_or(loader::Error::Unresponsive));
     }
@@ -133,8 +133,8 @@ fn run_command(splash: &Splash, loading: &Loading, words: &[OsString]) -> i32 {
     if deliver(splash, loading) {
         splash.share_with(&mut command);
     }
-    let ran = desktop::run_command(command.args(&words[1..]), || {});
-    ran.map_or_else(|error| cannot_run(&words[0], &error, true), desktop::exit_code)
+    let ran = Program::spawn(command.args(&words[1..])).and_then(|mut program| program.wait());
+    ran.map_or_else(|error| cannot_run(&words[0], &error, true), Termination::exit_code)
 }
 
 /// The code that a shell gives for a command that it cannot run.

@@ -1,58 +1,55 @@
 //! `splash start`: a screen in the background, for a script.
 
 use std::{
-    env,
-    io::{self, Read, Write},
+    ffi::OsString,
+    io::{self, Write},
     path::{self, Path},
-    process::{Command, Stdio},
 };
 
-use anyhow::Context;
-use loader::{SOCKET_VARIABLE, platform};
+use anyhow::{Context, ensure};
+use loader::SOCKET_VARIABLE;
+use platform::socket;
 
-use super::serve;
-use crate::{Exit, desktop, server::calling_shell};
+use super::{own_screen, serve};
+use crate::os::{self, Exit};
 
-#[derive(clap::Args)]
-pub struct Args {
-    #[command(flatten)]
-    screen: serve::Args,
+pub fn run(args: &serve::Args) -> Exit {
+    start(args).map_or_else(|error| Exit::CouldNotStart.because(error), |()| Exit::Done)
 }
 
-pub fn run(args: Args) -> Exit {
-    start(&args).unwrap_or_else(|error| Exit::CouldNotStart.because(error))
-}
-
-fn start(args: &Args) -> anyhow::Result<Exit> {
-    let option = &args.screen.socket;
+fn start(args: &serve::Args) -> anyhow::Result<()> {
+    let (option, is_taken) = (&args.socket, |path: &Path| socket::connect(path).is_ok());
     // The variable may still name the screen of an earlier `splash start`.
-    let named =
-        option.get().filter(|path| option.socket.is_some() || platform::connect(path).is_err());
-    let socket = match named {
+    let socket = match option.get().filter(|path| option.socket.is_some() || !is_taken(path)) {
         Some(name) if cfg!(windows) => name,
         // The script may change its directory.
         Some(path) => path::absolute(path)?,
-        None => platform::fresh_socket(),
+        None => socket::fresh_without_race(),
     };
-    let shell = calling_shell().context("cannot tell which shell called")?;
-    let mut screen = Command::new(env::current_exe()?)
-        .args(env::args_os().skip(2))
-        .arg(format!("--shell={shell}"))
-        .arg("--socket")
-        .arg(&socket)
-        .stdin(Stdio::null())
-        .stdout(Stdio::piped())
-        // In `$(splash start 2>&1)` the shell would wait for the screen, and the screen for the shell.
-        .stderr(if desktop::has_one_output_pipe() { Stdio::piped() } else { Stdio::inherit() })
-        .spawn()
-        .context("cannot start the screen")?;
-    if screen.stdout.take().is_none_or(|mut listening| listening.read_exact(&mut [0]).is_err()) {
-        // It has said why.
-        screen.stderr.take().map(|mut why| io::copy(&mut why, &mut io::stderr())).transpose()?;
-        return Ok(screen.wait()?.code().map_or(Exit::CouldNotStart, Exit::Code));
-    }
-    io::stdout().write_all(&export(&socket))?;
-    Ok(Exit::Done)
+    ensure!(
+        !is_taken(&socket),
+        "cannot listen at {}: another screen is listening there",
+        socket.display()
+    );
+    let shell =
+        format!("--shell={}", os::calling_shell().context("cannot tell which shell called")?);
+    // In `$(splash start 2>&1)` the shell would wait for the screen, and the screen for the shell.
+    let own = [
+        Some(&*shell),
+        args.stay.then_some("--stay"),
+        os::has_one_output_pipe().then_some("--quiet"),
+    ];
+    let args = args
+        .options
+        .0
+        .screen_args()
+        .iter()
+        .cloned()
+        .chain(own.into_iter().flatten().map(OsString::from));
+    let mut screen = own_screen::spawn(args, &socket).context("cannot start the screen")?;
+    screen.connect(|| {}).ok().context("the screen did not start")?;
+    screen.detach();
+    Ok(io::stdout().write_all(&export(&socket))?)
 }
 
 /// A line for a POSIX shell, in which no byte of the path means anything.

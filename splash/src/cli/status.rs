@@ -1,19 +1,16 @@
 //! `splash status`: what a running screen is waiting for.
 
 use std::{
-    io::{self, BufReader, Write},
-    path::{Path, PathBuf},
-    sync::mpsc,
+    io::{self, Write},
     time::Duration,
 };
 
-use anyhow::{Context, bail};
-use protocol::{Reply, Request, Status, wire};
+use loader::{Error, Splash, Status};
 
 use super::options::SocketOption;
-use crate::{Exit, logger::printable, transition::percent};
+use crate::{logger::printable, os::Exit, transition::percent};
 
-const PATIENCE: Duration = Duration::from_secs(2);
+const ANSWER_TIMEOUT: Duration = Duration::from_secs(2);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,50 +25,28 @@ pub fn run(args: &Args) -> Exit {
     let Some(socket) = args.socket.get() else {
         return Exit::Usage.because("give --socket PATH, or set SPLASH_SOCKET");
     };
-    match ask(&socket) {
+    match Splash::builder()
+        .socket(&socket)
+        .connect_only(Duration::ZERO)
+        .start()
+        .status(ANSWER_TIMEOUT)
+    {
         Ok(status) => {
             let lines = if args.json { vec![json(&status)] } else { text(&status) };
             // A reader that has gone wants no more.
             let _ = lines.iter().try_for_each(|line| writeln!(io::stdout(), "{line}"));
             Exit::Done
         }
-        Err(error) => Exit::CouldNotStart.because(error),
-    }
-}
-
-/// On a thread, since a pipe on Windows has no timeouts and the screen may be frozen.
-pub fn ask(socket: &Path) -> anyhow::Result<Status> {
-    let (answer, answered) = mpsc::channel();
-    let path = PathBuf::from(socket);
-    crate::spawn("status", move || drop(answer.send(converse(&path))))?;
-    let status = answered.recv_timeout(PATIENCE).context("it is frozen").flatten();
-    status.with_context(|| format!("no loading screen answers at {}", socket.display()))
-}
-
-fn converse(socket: &Path) -> anyhow::Result<Status> {
-    let stream = loader::platform::connect(socket)?;
-    let mut hello = wire::greeting();
-    wire::encode(&Request::Hello { pid: std::process::id(), game: false }, &mut hello);
-    // A screen that has no room for this client says so before it hangs up.
-    let _ = (&stream).write_all(&hello);
-    let mut replies = BufReader::new(&stream);
-    wire::read_greeting(&mut replies)?;
-    let mut holds = Vec::new();
-    loop {
-        let mut request = Vec::new();
-        wire::encode(&Request::Status { skip: holds.len() as u32 }, &mut request);
-        let _ = (&stream).write_all(&request);
-        let page = loop {
-            match wire::read(&mut replies)? {
-                Reply::Status(page) => break *page,
-                Reply::Dropped(why) => bail!("{why}"),
-                _ => {}
-            }
-        };
-        if page.holds.is_empty() {
-            return Ok(Status { holds, ..page });
+        Err(error @ Error::Unreachable { .. }) => Exit::CouldNotStart.because(error),
+        Err(error) => {
+            let why = if error == Error::Unresponsive {
+                "it is frozen".into()
+            } else {
+                error.to_string()
+            };
+            Exit::CouldNotStart
+                .because(format_args!("no loading screen answers at {}: {why}", socket.display()))
         }
-        holds.extend(page.holds);
     }
 }
 

@@ -11,35 +11,33 @@ use winit::{
 };
 
 use super::{
-    Settings,
+    Settings, backend,
     input::{self, Press},
     open_window::{Context, OpenWindow},
     placement::{Plan, placement_of},
-    platform,
     window_system::WindowSystem,
 };
 use crate::{
-    desktop::{RenderLink, WindowReport},
+    desktop::RenderLink,
     notes::{self, note},
     screen::{FrameOutcome, Snapshot},
+    session::WindowReport,
     transition::Cue,
 };
 
 /// How long a window that the system asks for no frames may take to fade out.
 const NO_FRAMES: Duration = Duration::from_secs(1);
-/// How long the failure page ignores the player, who may be pressing keys to skip the loading.
-const READING: Duration = Duration::from_millis(700);
 
 /// Returns only if there can be no window.
 pub fn run(link: &Arc<RenderLink>, settings: &Settings) -> anyhow::Result<()> {
     let mut builder = EventLoop::builder();
-    platform::configure_event_loop(&mut builder);
+    backend::configure_event_loop(&mut builder);
     let event_loop = builder.build()?;
     // Or every move of the mouse, anywhere, would wake the loop.
     event_loop.listen_device_events(DeviceEvents::Never);
     let proxy = event_loop.create_proxy();
     link.wake_with(move || proxy.send_event(()).unwrap_or(()));
-    let system = platform::system(&event_loop, link);
+    let system = backend::window_system(&event_loop, link);
     note(notes::DISPLAY, system.describe());
     let mut app = App {
         link,
@@ -50,7 +48,6 @@ pub fn run(link: &Arc<RenderLink>, settings: &Settings) -> anyhow::Result<()> {
         has_opened: false,
         finished: None,
         placed: None,
-        failed_at: None,
         error: None,
     };
     event_loop.run_app(&mut app)?;
@@ -64,12 +61,10 @@ struct App<'a> {
     snapshot: Snapshot,
     window: Option<OpenWindow>,
     has_opened: bool,
-    /// The last transition whose window has gone, though the gates may not have heard yet, and
-    /// whether that window was its failure page.
+    /// The subject of the last window that has gone, though the gates may not have heard yet.
     finished: Option<(TransitionId, bool)>,
     /// The attached window as of the last placement that was reported, if any was.
     placed: Option<Option<GameWindow>>,
-    failed_at: Option<Duration>,
     error: Option<anyhow::Error>,
 }
 
@@ -83,7 +78,7 @@ impl App<'_> {
             &mut *self.system,
             context,
             first,
-            self.settings.renderer,
+            self.settings.options.renderer,
         )?);
         self.frame()
     }
@@ -111,12 +106,13 @@ impl App<'_> {
     fn close(&mut self) {
         if let Some(window) = self.window.take() {
             window.close(&mut *self.system);
-            self.finished = Some(self.act());
+            self.finished = Some(self.subject());
         }
     }
 
-    fn act(&self) -> (TransitionId, bool) {
-        (self.snapshot.view.transition, self.snapshot.failure.is_some())
+    /// What a window would be for: a transition, or its failure page.
+    fn subject(&self) -> (TransitionId, bool) {
+        (self.snapshot.view.transition, self.snapshot.is_failure())
     }
 
     fn give_up(&mut self, event_loop: &ActiveEventLoop, result: anyhow::Result<()>) {
@@ -130,19 +126,18 @@ impl App<'_> {
     /// Opens or closes the window, as the latest cue has it.
     fn follow_cue(&mut self, event_loop: &ActiveEventLoop) {
         let (view, now) = (&self.snapshot.view, self.link.now());
-        let explaining = self.snapshot.failure.is_some();
-        self.failed_at = self.failed_at.or(Some(now)).filter(|_| explaining);
-        let cue = if explaining { Cue::FadeIn } else { view.cue };
-        let stuck = !view.phase.is_up() && !explaining && now > self.link.last_frame() + NO_FRAMES;
+        let cue = self.snapshot.cue();
+        let stuck =
+            cue == Cue::FadeOut && !view.phase.is_up() && now > self.link.last_frame() + NO_FRAMES;
         let delayed = cue == Cue::Gone && view.phase.is_up();
         if (cue == Cue::Gone || stuck) && !self.settings.keep_window {
             self.close();
             // That was the last transition's window. This one has yet to have its own.
             self.finished.take_if(|_| delayed);
-        } else if self.window.is_none() && self.finished != Some(self.act()) {
+        } else if self.window.is_none() && self.finished != Some(self.subject()) {
             if cue == Cue::FadeOut {
                 // It was over before there was a window, so there is nothing to fade.
-                self.finished = Some(self.act());
+                self.finished = Some(self.subject());
                 self.report(FrameOutcome { holds: None, faded: Some(Direction::Out) });
             } else if self.error.is_none() {
                 let result = self.open(event_loop);
@@ -172,14 +167,10 @@ impl App<'_> {
     }
 
     fn press(&mut self, press: Press) {
-        match self.failed_at {
-            Some(since) if self.link.now() > since + READING => {
-                self.link.report(WindowReport::Dismissed)
-            }
-            None if press == Press::Escape && self.snapshot.view.close_on_esc => {
-                self.closed_by_player()
-            }
-            _ => {}
+        if self.snapshot.is_failure() {
+            self.link.report(WindowReport::Pressed);
+        } else if press == Press::Escape && self.snapshot.view.close_on_esc {
+            self.closed_by_player();
         }
     }
 
@@ -227,7 +218,7 @@ impl ApplicationHandler for App<'_> {
                 self.link.clear();
             }
             if !event_loop.exiting() {
-                platform::rest(None);
+                backend::wait_for_message(None);
             }
             return event_loop.set_control_flow(ControlFlow::Wait);
         };
@@ -235,7 +226,7 @@ impl ApplicationHandler for App<'_> {
         let wake = if now < due { due } else { now + NO_FRAMES / 4 };
         let is_frame_coming = now >= due && window.request_frame();
         if !is_frame_coming {
-            platform::rest(Some(wake - now));
+            backend::wait_for_message(Some(wake - now));
         }
         event_loop.set_control_flow(ControlFlow::WaitUntil(self.link.instant(wake)));
     }

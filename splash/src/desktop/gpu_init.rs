@@ -14,10 +14,10 @@ use anyhow::{Context, bail, ensure};
 use wgpu::{Backends, CurrentSurfaceTexture, Instance, InstanceDescriptor, Surface, TextureFormat};
 use winit::{event_loop::OwnedDisplayHandle, window::Window};
 
-use super::{Renderer, platform};
+use super::{Renderer, backend};
 use crate::{
-    Exit,
     notes::{self, note},
+    os::Exit,
     render::{self, Gpu, Scene},
 };
 
@@ -52,7 +52,8 @@ impl GpuInit {
                 let (steps, receiver) = mpsc::channel();
                 let (renderer, display, scene) = (*renderer, display.clone(), scene.clone());
                 // If it cannot start, `steps` is dropped, which reads as having found no GPU.
-                let _ = crate::spawn("gpu", move || work(renderer, &display, &scene, &steps));
+                let _ =
+                    crate::threads::spawn("gpu", move || work(renderer, &display, &scene, &steps));
                 *self = Self::Working(Worker(receiver));
                 None
             }
@@ -94,7 +95,7 @@ fn hardware_backend() -> Option<Backends> {
     let ask = || {
         let mut command = Command::new(env::current_exe().ok()?);
         command.arg("probe").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-        loader::platform::without_new_console(&mut command);
+        platform::without_new_console(&mut command);
         let mut child = command.spawn().ok()?;
         let _open_while_this_process_lives = child.stdin.take();
         let name = child.wait_with_output().ok()?.stdout;
@@ -102,13 +103,13 @@ fn hardware_backend() -> Option<Backends> {
             .find(|(known, _)| name.trim_ascii().ends_with(known.as_bytes()))
             .map(|(_, backend)| backend)
     };
-    *FOUND.get_or_init(|| platform::may_have_gpu().then(ask).flatten())
+    *FOUND.get_or_init(|| backend::may_have_gpu().then(ask).flatten())
 }
 
 /// `splash probe`: prints the first back end that has a hardware adapter.
 pub fn probe() -> Exit {
     // If a driver hangs, this process still ends with the one that asked.
-    let _ = crate::spawn("lifeline", || {
+    let _ = crate::threads::spawn("lifeline", || {
         let _ = io::stdin().read(&mut [0]);
         Exit::Cancelled.now()
     });

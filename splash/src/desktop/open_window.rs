@@ -19,25 +19,23 @@ use winit::{
 use super::{
     Renderer, Settings,
     accessibility::Accessible,
+    backend,
     input::{self, Drag},
     output::Output,
     pacing::Pacer,
     placement::Plan,
-    platform,
     window_system::WindowSystem,
 };
 use crate::{
-    desktop::{RenderLink, WindowReport},
+    desktop::RenderLink,
     notes::{self, note},
     screen::{FrameInput, FrameOutcome, Screen, Snapshot},
+    session::WindowReport,
     theme::Asset,
 };
 
 /// How long it stays for a window to follow it, where it has to. A game may be waiting for it to go.
-const GAME_WINDOW: Duration = Duration::from_secs(5);
-
-/// By this long after the first frame, the fonts are read and the buses connected.
-const SETTLING: Duration = Duration::from_millis(300);
+const SUCCESSOR_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// The system's setting, once it has answered.
 static SYSTEM_REDUCES_MOTION: AtomicBool = AtomicBool::new(false);
@@ -55,8 +53,8 @@ pub struct OpenWindow {
     /// Whether the next frame is one that was asked for from here, and not by the window system.
     requested: bool,
     pressed: bool,
-    /// The failure page is up, and has asked for the keyboard.
-    explaining: bool,
+    /// Whether it has asked for the keyboard.
+    wants_keys: bool,
     /// It may be elsewhere than was last reported.
     pub moved: bool,
     last_frame: Option<Duration>,
@@ -85,11 +83,11 @@ impl OpenWindow {
             .with_title(crate::logger::printable(settings.title(&snapshot.theme)))
             .with_active(first && snapshot.above.is_none())
             .with_visible(false);
-        let window = Arc::new(event_loop.create_window(platform::window_attributes(attributes))?);
+        let window = Arc::new(event_loop.create_window(backend::window_attributes(attributes))?);
         let accessible = Accessible::new(event_loop, &window);
         system.adopt(&window, snapshot.above, first);
         system.set_visible(&window, true);
-        let mut screen = Screen::new(settings.title.clone(), true);
+        let mut screen = Screen::new(settings.options.title.clone(), true);
         screen.hold_back_workers(true);
         Ok(Self {
             output: Output::new(window.clone(), event_loop.owned_display_handle(), renderer)?,
@@ -102,7 +100,7 @@ impl OpenWindow {
             occluded: false,
             requested: false,
             pressed: false,
-            explaining: false,
+            wants_keys: false,
             moved: true,
             last_frame: None,
             leaving_since: None,
@@ -145,7 +143,8 @@ impl OpenWindow {
     /// Stays over the game's window. The failure page stays over nothing, but lets go only once it
     /// has the keyboard: a manager keeps a focused window that fills its monitor above the rest.
     pub fn follow(&mut self, system: &mut dyn WindowSystem, snapshot: &Snapshot) {
-        if let Some(area) = system.follow(snapshot.above.filter(|_| !self.explaining))
+        if let Some(area) =
+            system.follow(snapshot.above.filter(|_| !(snapshot.is_failure() && self.wants_keys)))
             && self.window.fullscreen().is_none()
         {
             let size = self
@@ -172,12 +171,12 @@ impl OpenWindow {
             size: [self.size.width, self.size.height].map(|side| side.max(1)),
             scale: self.scale,
             pressed: std::mem::take(&mut self.pressed),
-            reduced_motion: settings.reduced_motion || SYSTEM_REDUCES_MOTION.load(Relaxed),
+            reduced_motion: settings.options.reduced_motion || SYSTEM_REDUCES_MOTION.load(Relaxed),
         };
         let leaving = snapshot.view.phase == Phase::Leaving;
         self.leaving_since = self.leaving_since.or(Some(now)).filter(|_| leaving);
-        let is_patient = self.leaving_since.is_none_or(|since| now < since + GAME_WINDOW);
-        self.screen.stay_for_window(is_patient && system.lacks_successor(snapshot.above));
+        let is_waiting = self.leaving_since.is_none_or(|since| now < since + SUCCESSOR_TIMEOUT);
+        self.screen.stay_for_window(is_waiting && system.lacks_successor(snapshot.above));
         let mut outcome = self.screen.advance(snapshot, input);
         outcome.faded.take_if(|_| !is_showing);
         let opacity = system.is_translucent().then(|| self.screen.take_opacity());
@@ -189,8 +188,8 @@ impl OpenWindow {
         }
         if is_showing {
             opacity.inspect(|opacity| system.set_opacity(*opacity));
-            self.explaining = snapshot.failure.is_some();
-            system.want_keys(self.explaining || self.screen.prompt().is_some());
+            self.wants_keys = snapshot.is_failure() || self.screen.prompt().is_some();
+            system.want_keys(self.wants_keys);
             link.presented();
         }
         self.accessible.update(now, settings.title(&snapshot.theme), snapshot, &self.screen);
@@ -216,20 +215,18 @@ impl OpenWindow {
                 notes::FIRST_FRAME,
                 format_args!(
                     "{:.1} ms after the start",
-                    1e3 * crate::STARTED.elapsed().as_secs_f64()
+                    1e3 * notes::STARTED.elapsed().as_secs_f64()
                 ),
             );
-            platform::ask_for_priority();
-            drop(crate::spawn("settings", || {
-                SYSTEM_REDUCES_MOTION.store(platform::prefers_reduced_motion(), Relaxed);
-                std::thread::sleep(SETTLING);
-                platform::shed_start_up();
+            crate::os::request_higher_priority();
+            drop(crate::threads::spawn("settings", || {
+                SYSTEM_REDUCES_MOTION.store(backend::prefers_reduced_motion(), Relaxed);
             }));
         });
         self.follow_display();
-        if let Some(path) = settings.icon.clone() {
+        if let Some(path) = settings.options.icon.clone() {
             let window = Arc::downgrade(&self.window);
-            drop(crate::spawn("icon", move || {
+            drop(crate::threads::spawn("icon", move || {
                 let image = Asset::icon(path)
                     .or_report(Asset::image)
                     .map(|image| image::imageops::thumbnail(&image, 128, 128));

@@ -10,14 +10,14 @@ use anyhow::anyhow;
 use winit::{event_loop::OwnedDisplayHandle, window::Window};
 
 use super::{
-    Renderer,
+    Renderer, backend,
     gpu_init::{GpuInit, GpuSurface},
     pacing::Governor,
-    platform,
 };
 use crate::{
     notes::{self, note},
     render::{Cpu, Damage, Scene},
+    threads::catch_panic,
 };
 
 /// The whole frame is sent this often, in case the window was uncovered just as a frame was asked for.
@@ -58,14 +58,16 @@ impl Output {
         if let Some(gpu) = &mut self.gpu {
             // On Wayland the two must never be attached to the window at once.
             self.cpu = None;
-            match gpu.present(scene, &self.window) {
+            match catch_panic(|| gpu.present(scene, &self.window))
+                .unwrap_or_else(|| Err(anyhow!("wgpu panicked")))
+            {
                 Ok(()) => return Ok(()),
                 Err(error) => {
                     log::warn!("drawing on the CPU from here on: {error:#}");
                     note(notes::RENDERER, format_args!("back on the CPU: {error:#}"));
                 }
             }
-            (self.gpu, self.is_spoiled) = (None, platform::GPU_SPOILS_WINDOW);
+            (self.gpu, self.is_spoiled) = (None, backend::GPU_SPOILS_WINDOW);
         }
         let cpu = match &mut self.cpu {
             Some(cpu) => cpu,
@@ -97,7 +99,7 @@ impl CpuSurface {
         let surface = softbuffer::Context::new(window.clone())
             .and_then(|context| softbuffer::Surface::new(&context, window.clone()))
             .map_err(|error| anyhow!("{error}"))?;
-        let needs_flush = platform::is_x11(window);
+        let needs_flush = backend::is_x11(window);
         Ok(Self {
             surface,
             renderer: Cpu::default(),
@@ -125,13 +127,15 @@ impl CpuSurface {
         self.surface.resize(side(scene.size[0]), side(scene.size[1]))?;
         let mut buffer = self.surface.buffer_mut()?;
         if is_first {
-            platform::prefault(&mut buffer);
+            backend::prefault(&mut buffer);
             // A busy machine makes a thread wait for what it has just used. That is better done now than
             // with the first frame frozen on the screen.
             std::thread::yield_now();
         }
         let stale = self.damage.stale(buffer.age(), scene.size);
-        self.renderer.redraw(scene, coarseness, stale, &mut buffer);
+        if catch_panic(|| self.renderer.redraw(scene, coarseness, stale, &mut buffer)).is_none() {
+            self.renderer = Cpu::default();
+        }
         self.governor.note(due.elapsed(), period);
         window.pre_present_notify();
         let (x, y) = (changed.x as u32, changed.y as u32);

@@ -47,7 +47,7 @@ impl Plan {
             .find(is_in_use)
             .or_else(|| event_loop.primary_monitor());
         let centred = monitor.as_ref().map(|monitor| {
-            let (room, [width, height]) = (area_of(monitor), settings.size.map(f64::from));
+            let (room, [width, height]) = (area_of(monitor), settings.options.size.map(f64::from));
             // One that is too large shrinks, keeping its shape, so that it stays on one monitor.
             let scale = monitor
                 .scale_factor()
@@ -57,9 +57,13 @@ impl Plan {
                 [width, height].map(|side| ((side * scale).round() as u32).max(1));
             let middle = |room: u32, side: u32| (room.saturating_sub(side) / 2) as i32;
             let (x, y) = (room.x + middle(room.width, width), room.y + middle(room.height, height));
-            if settings.fullscreen { room } else { Rect { x, y, width, height } }
+            if settings.options.fullscreen { room } else { Rect { x, y, width, height } }
         });
-        Self { monitor, area: game.or(centred), fullscreen: settings.fullscreen && game.is_none() }
+        Self {
+            monitor,
+            area: game.or(centred),
+            fullscreen: settings.options.fullscreen && game.is_none(),
+        }
     }
 
     pub fn attributes(&self, settings: &Settings) -> WindowAttributes {
@@ -72,9 +76,10 @@ impl Plan {
             Some(Rect { x, y, width, height }) => attributes
                 .with_position(PhysicalPosition::new(x, y))
                 .with_inner_size(PhysicalSize::new(width, height)),
-            None => {
-                attributes.with_inner_size(LogicalSize::new(settings.size[0], settings.size[1]))
-            }
+            None => attributes.with_inner_size(LogicalSize::new(
+                settings.options.size[0],
+                settings.options.size[1],
+            )),
         }
     }
 
@@ -87,7 +92,7 @@ impl Plan {
         Placement {
             monitor: self.monitor.as_ref().and_then(MonitorHandle::name),
             position: self.area.map(|area| [area.x, area.y]),
-            size: self.area.map_or(settings.size, |area| [area.width, area.height]),
+            size: self.area.map_or(settings.options.size, |area| [area.width, area.height]),
             scale: self.monitor.as_ref().map_or(1.0, MonitorHandle::scale_factor),
             fullscreen: self.fullscreen,
             can_cover: system.can_cover(),

@@ -1,34 +1,15 @@
-//! Where the gates meet the picture. A snapshot goes one way and reports come back, and neither
+//! The link between the server's thread and the one that draws. A snapshot goes one way and reports come back, and neither
 //! side ever waits for the other.
 
 use std::{
     sync::{
-        Arc, Mutex,
+        Arc, Condvar, Mutex,
         atomic::{AtomicBool, AtomicU64, Ordering},
     },
     time::{Duration, Instant},
 };
 
-use crate::screen::{FrameOutcome, Snapshot};
-
-/// What the picture tells the gates.
-#[derive(Debug)]
-pub enum WindowReport {
-    /// What came of a frame that showed this revision of the view.
-    Presented(u64, FrameOutcome),
-    /// There was no frame from `since` for `length`.
-    Stalled {
-        since: Duration,
-        length: Duration,
-    },
-    /// The player closed the window.
-    Closed,
-    /// The player has read the failure page.
-    Dismissed,
-    Placed(protocol::Placement),
-    /// There is no window, and will be none.
-    NoPicture,
-}
+use crate::{screen::Snapshot, session::WindowReport, threads::lock};
 
 pub struct RenderLink {
     started: Instant,
@@ -36,7 +17,7 @@ pub struct RenderLink {
     /// In microseconds. Not a report, so that a frame wakes no other thread.
     last_frame: AtomicU64,
     ending: AtomicBool,
-    cleared: AtomicBool,
+    cleared: (Mutex<bool>, Condvar),
     wake: Mutex<Option<Box<dyn Fn() + Send>>>,
     report: Box<dyn Fn(WindowReport) + Send + Sync>,
 }
@@ -51,7 +32,7 @@ impl RenderLink {
             snapshot: Mutex::new(snapshot),
             last_frame: AtomicU64::new(0),
             ending: AtomicBool::new(false),
-            cleared: AtomicBool::new(false),
+            cleared: Default::default(),
             wake: Mutex::default(),
             report: Box::new(report),
         })
@@ -69,16 +50,10 @@ impl RenderLink {
 
     pub fn publish(&self, snapshot: Snapshot) {
         let key = |snapshot: &Snapshot| {
-            (
-                snapshot.view.revision,
-                snapshot.view.phase,
-                snapshot.view.cue,
-                snapshot.above,
-                snapshot.failure.is_some(),
-            )
+            (snapshot.view.revision, snapshot.view.phase, snapshot.cue(), snapshot.above)
         };
         let new = key(&snapshot);
-        let old = std::mem::replace(&mut *crate::lock(&self.snapshot), snapshot);
+        let old = std::mem::replace(&mut *lock(&self.snapshot), snapshot);
         if key(&old) != new {
             self.wake();
         }
@@ -93,21 +68,22 @@ impl RenderLink {
     }
 
     pub fn snapshot(&self) -> Snapshot {
-        crate::lock(&self.snapshot).clone()
+        lock(&self.snapshot).clone()
     }
 
-    /// Tells the picture that the process is about to exit, and gives it until `deadline` to leave.
-    pub fn end(&self, deadline: Duration) {
+    /// Tells the picture that the process is about to exit, and gives it `timeout` to leave.
+    pub fn end(&self, timeout: Duration) {
         self.ending.store(true, Ordering::Release);
         self.wake();
-        while !self.cleared.load(Ordering::Acquire) && self.now() < deadline {
-            std::thread::sleep(Duration::from_millis(1));
-        }
+        drop(
+            self.cleared.1.wait_timeout_while(lock(&self.cleared.0), timeout, |cleared| !*cleared),
+        );
     }
 
     /// Says that nothing is showing, and that nothing will again.
     pub fn clear(&self) {
-        self.cleared.store(true, Ordering::Release);
+        *lock(&self.cleared.0) = true;
+        self.cleared.1.notify_all();
     }
 
     pub fn is_ending(&self) -> bool {
@@ -116,11 +92,11 @@ impl RenderLink {
 
     /// Has `wake` called whenever the picture has to start or stop.
     pub fn wake_with(&self, wake: impl Fn() + Send + 'static) {
-        *crate::lock(&self.wake) = Some(Box::new(wake));
+        *lock(&self.wake) = Some(Box::new(wake));
     }
 
     fn wake(&self) {
-        if let Some(wake) = &*crate::lock(&self.wake) {
+        if let Some(wake) = &*lock(&self.wake) {
             wake();
         }
     }

@@ -1,21 +1,12 @@
 //! The bar on standard error, for a shell with no display.
 
-use std::sync::Mutex;
-
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use crate::{lock, logger::printable, transition::percent};
-
-/// The bar that is showing, which a message has to step around.
-static SHOWING: Mutex<Option<ProgressBar>> = Mutex::new(None);
-
-/// Runs `print` with the bar, if there is one, out of the way.
-pub fn around_bar(print: impl FnOnce()) {
-    match lock(&SHOWING).clone() {
-        Some(bar) => bar.suspend(print),
-        None => print(),
-    }
-}
+use crate::{
+    logger::{TERMINAL_BAR, printable},
+    threads::lock,
+    transition::percent,
+};
 
 /// One line that is redrawn in place, and cleared on drop.
 pub struct Terminal {
@@ -27,7 +18,7 @@ impl Terminal {
     pub fn new(title: &str) -> Self {
         let bar = ProgressBar::with_draw_target(Some(100), ProgressDrawTarget::stderr());
         bar.set_prefix(printable(title));
-        *lock(&SHOWING) = Some(bar.clone());
+        *lock(&TERMINAL_BAR) = Some(bar.clone());
         Self { bar, measured: None }
     }
 
@@ -47,7 +38,7 @@ impl Terminal {
 
 impl Drop for Terminal {
     fn drop(&mut self) {
-        *lock(&SHOWING) = None;
+        *lock(&TERMINAL_BAR) = None;
         self.bar.finish_and_clear();
     }
 }

@@ -1,8 +1,8 @@
 //! What every part of a screen is, built-in or not: something that is given each frame.
 
-use std::{cell::RefCell, collections::BTreeMap, rc::Rc, sync::Arc, time::Duration};
+use std::{cell::RefCell, rc::Rc, sync::Arc, time::Duration};
 
-use protocol::{Gate, Phase, limits, log::PartHold};
+use protocol::{Gate, HoldCounts, Phase, limits, log::PartHold};
 
 use super::{FrameInput, Workers, meters::Readings};
 use crate::{
@@ -160,21 +160,21 @@ impl Frame<'_> {
 
 /// The components' holds in one transition, with the number of guards for each.
 #[derive(Clone, Default)]
-pub(super) struct Holds(Rc<RefCell<BTreeMap<PartHold, usize>>>);
+pub(super) struct Holds(Rc<RefCell<HoldCounts<PartHold>>>);
 
 impl Holds {
     fn take(&self, gate: Gate, owner: &str, custom: bool) -> Hold {
         let hold = PartHold { gate, owner: limits::cut(owner, limits::NAME).into(), custom };
-        *self.0.borrow_mut().entry(hold.clone()).or_default() += 1;
+        self.0.borrow_mut().take(hold.clone());
         Hold { holds: self.clone(), hold }
     }
 
     pub fn all(&self) -> Vec<PartHold> {
-        self.0.borrow().keys().cloned().collect()
+        self.0.borrow().held().cloned().collect()
     }
 
     pub fn are(&self, holds: &[PartHold]) -> bool {
-        self.0.borrow().keys().eq(holds)
+        self.0.borrow().held().eq(holds)
     }
 }
 
@@ -187,9 +187,6 @@ pub struct Hold {
 
 impl Drop for Hold {
     fn drop(&mut self) {
-        let mut holds = self.holds.0.borrow_mut();
-        if let Some(count @ 2..) = holds.remove(&self.hold) {
-            holds.insert(self.hold.clone(), count - 1);
-        }
+        self.holds.0.borrow_mut().release(&self.hold);
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    Frame, Snapshot,
+    Failure, Frame, Mode, Snapshot,
     typeset::{TextRaster, TextSpec},
     worker::Deferred,
 };
@@ -14,40 +14,6 @@ use crate::{
 
 /// Seconds that it takes to appear.
 const APPEARING: f32 = 0.25;
-
-/// Why loading stopped, as far as it is known.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Failure {
-    /// The transition's name and the last status, as far as there were any.
-    pub step: String,
-    /// What the game or the system said.
-    pub cause: Option<Cause>,
-    /// The game's own log.
-    pub log: Option<String>,
-}
-
-/// What ended the game's loading.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Cause {
-    /// A client's own words.
-    Message(String),
-    /// The game exited with this code.
-    Code(i32),
-    /// A signal ended it: its number, and its name if it has one.
-    Signal(String),
-}
-
-impl Cause {
-    pub(crate) fn describe(&self, strings: &Strings) -> String {
-        match self {
-            Self::Message(text) => text.clone(),
-            // Windows ends a process that crashes with such a code, which is looked up in this form.
-            Self::Code(code @ ..-0xFFFF) => strings.exit_code.replace("{}", &format!("{code:#X}")),
-            Self::Code(code) => strings.exit_code.replace("{}", &code.to_string()),
-            Self::Signal(signal) => strings.signal.replace("{}", signal),
-        }
-    }
-}
 
 /// Each paragraph's size, colour, most lines, and the gap above it.
 const STYLES: [(f32, u32, usize, f32); 5] = [
@@ -70,15 +36,17 @@ pub struct FailurePage {
 
 impl FailurePage {
     pub fn follow(&mut self, snapshot: &Snapshot, fresh: bool) {
-        if (fresh || snapshot.failure.is_some()) && self.failure != snapshot.failure {
-            (self.failure, self.words) = (snapshot.failure.clone(), None);
+        let failure =
+            if let Mode::Failure(failure) = &snapshot.mode { Some(failure) } else { None };
+        if (fresh || failure.is_some()) && self.failure.as_ref() != failure {
+            (self.failure, self.words) = (failure.cloned(), None);
         }
         if self.failure.is_none() {
             self.presence = 0.0;
         }
     }
 
-    pub fn is_open(&self) -> bool {
+    pub fn is_visible(&self) -> bool {
         self.failure.is_some()
     }
 

@@ -28,17 +28,14 @@ pub struct Readings {
 }
 
 impl Meters {
-    pub fn step(
-        &mut self,
-        Snapshot { view, extrapolate, .. }: &Snapshot,
-        input: FrameInput,
-    ) -> Readings {
+    pub fn step(&mut self, Snapshot { view, theme, .. }: &Snapshot, input: FrameInput) -> Readings {
         let age = input.time.saturating_sub(self.since).as_secs_f32();
-        let learned = view.forecast.map(|forecast| forecast.at(input.time.as_secs_f64()).1);
-        let telling = view
+        let learned =
+            view.forecast.and_then(|forecast| forecast.seconds_left(input.time.as_secs_f64()));
+        let reported = view
             .progress
-            .filter(|progress| *extrapolate && age > 1.0 && (0.02..1.0).contains(progress));
-        let estimate = learned.or(telling.map(|progress| age * (1.0 - progress) / progress));
+            .filter(|progress| theme.extrapolates && age > 1.0 && (0.02..1.0).contains(progress));
+        let estimate = learned.or(reported.map(|progress| age * (1.0 - progress) / progress));
         Readings {
             progress: self.bar.step(view.progress_at(input.time), input.elapsed),
             seconds_left: self.countdown.step(estimate, input.elapsed),

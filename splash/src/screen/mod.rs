@@ -10,6 +10,7 @@ mod label;
 mod layout;
 mod meters;
 mod notice;
+mod snapshot;
 mod template;
 mod typeset;
 mod worker;
@@ -19,14 +20,14 @@ use std::{sync::Arc, time::Duration};
 use component::Holds;
 pub use component::{Component, Frame, Hold};
 use failure_page::FailurePage;
-pub use failure_page::{Cause, Failure};
 pub use label::Label;
 use meters::{Meters, Readings};
 use notice::{Notice, Tone};
 use protocol::{
-    GameWindow, Gate, TransitionId,
+    Gate, TransitionId,
     log::{Direction, Input, PartHold},
 };
+pub use snapshot::{Cause, Failure, Mode, Snapshot};
 use typeset::Typesetter;
 use worker::Worker;
 
@@ -36,51 +37,6 @@ use crate::{
     threads::catch_panic,
     transition::{Cue, Fade, View},
 };
-
-/// All that there is to show.
-#[derive(Clone)]
-pub struct Snapshot {
-    /// The transition.
-    pub view: View,
-    /// Its theme.
-    pub theme: Arc<Theme>,
-    /// A message for a developer, over everything else.
-    pub notice: Option<Arc<str>>,
-    /// Why loading stopped, for as long as the failure page should say so.
-    pub failure: Option<Arc<Failure>>,
-    /// What the game has been doing, once it has been silent for long enough to tell the player.
-    pub silence: Option<Silence>,
-    /// The window to stay above.
-    pub above: Option<GameWindow>,
-    /// Whether, with nothing learned, the time left is estimated from the progress so far.
-    pub extrapolate: bool,
-}
-
-/// What a process that says nothing is doing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Silence {
-    /// Using the CPU or the disk.
-    Busy,
-    /// Waiting for something, perhaps the player.
-    Idle,
-    /// Suspended, as by a debugger.
-    Stopped,
-}
-
-impl Snapshot {
-    /// With nothing else to say.
-    pub fn new(view: View, theme: Arc<Theme>) -> Self {
-        Self {
-            view,
-            theme,
-            notice: None,
-            failure: None,
-            silence: None,
-            above: None,
-            extrapolate: false,
-        }
-    }
-}
 
 /// What the window knows of one frame.
 #[derive(Clone, Copy, Debug)]
@@ -167,7 +123,6 @@ pub struct Screen {
     readings: Readings,
     prompt: Option<Arc<str>>,
     notice: Notice,
-    calm_line: Notice,
     page: FailurePage,
     workers: Workers,
     scene: Scene,
@@ -191,7 +146,6 @@ impl Screen {
             readings: Readings::default(),
             prompt: None,
             notice: Notice::default(),
-            calm_line: Notice::default(),
             page: FailurePage::default(),
             workers: Workers {
                 text: Worker::new("text", live),
@@ -236,16 +190,13 @@ impl Screen {
 
     /// Makes the next frame's scene.
     pub fn advance(&mut self, snapshot: &Snapshot, input: FrameInput) -> FrameOutcome {
-        // The failure page has to be seen, so the picture stays, or comes, whatever the gates say.
-        let cue = if snapshot.failure.is_some() { Cue::FadeIn } else { snapshot.view.cue };
-        let view = &View { cue, ..snapshot.view.clone() };
+        let view = &View { cue: snapshot.cue(), ..snapshot.view.clone() };
         if self.transition.replace(view.transition) != Some(view.transition) {
             self.meters = Meters { since: input.time, ..Meters::default() };
         }
         self.readings = self.meters.step(snapshot, input);
-        let faded = self
-            .step_fade(view, &snapshot.theme, input.elapsed)
-            .filter(|_| snapshot.failure.is_none());
+        let faded =
+            self.step_fade(view, &snapshot.theme, input.elapsed).filter(|_| !snapshot.is_failure());
         self.draw(snapshot, input);
 
         let changed = !self.holds.are(&self.reported);
@@ -287,7 +238,7 @@ impl Screen {
 
         self.scene.start(input.size);
         self.page.follow(snapshot, fresh);
-        if !input.reduced_motion && !self.page.is_open() {
+        if !input.reduced_motion && !self.page.is_visible() {
             self.scene.time = input.time.as_secs_f64();
         }
         let mut frame = Frame {
@@ -316,15 +267,13 @@ impl Screen {
             component.take_if(|component| catch_panic(|| component.frame(&mut frame)).is_none());
         }
         (frame.opacity, frame.veil) = (1.0, 1.0);
-        if let Some(silence) = snapshot.silence {
-            let strings = &components.asked.strings;
-            let line =
-                if silence == Silence::Busy { &strings.still_working } else { &strings.waiting };
-            self.calm_line.draw(&mut frame, line, Tone::Calm);
-        }
-        self.page.draw(&mut frame, &components.asked.strings);
-        if let Some(text) = &snapshot.notice {
-            self.notice.draw(&mut frame, text, Tone::Error);
+        let strings = &components.asked.strings;
+        self.page.draw(&mut frame, strings);
+        match &snapshot.mode {
+            Mode::StillWorking => self.notice.draw(&mut frame, &strings.still_working, Tone::Calm),
+            Mode::Waiting => self.notice.draw(&mut frame, &strings.waiting, Tone::Calm),
+            Mode::ThemeError(text) => self.notice.draw(&mut frame, text, Tone::Error),
+            Mode::Loading | Mode::Failure(_) => {}
         }
         self.prompt = frame.prompt;
     }

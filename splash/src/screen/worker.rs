@@ -159,3 +159,20 @@ impl<Key: Clone + PartialEq + Send + 'static, Made: Send + 'static> Deferred<Key
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_job_that_panics_costs_only_its_own_result() {
+        let (worker, mut deferred) = (Worker::<()>::new("test", true), Deferred::default());
+        for (divisor, quotient) in [(2, Some(3)), (0, None), (3, Some(2))] {
+            deferred.get(&worker, &divisor, |(), divisor| 6 / divisor);
+            while deferred.pending.is_some() {
+                deferred.collect();
+            }
+            assert_eq!(deferred.made().copied(), quotient);
+        }
+    }
+}

@@ -2,81 +2,102 @@
 
 use std::{
     fs::File,
-    io::{self, BufWriter, Write},
+    io::{self, BufWriter, Read, Seek, Write},
     path::{Path, PathBuf},
     sync::mpsc::{self, Receiver, SyncSender, TrySendError},
-    time::Duration,
 };
 
-use anyhow::Context;
+use platform::environment::{SCREEN_VARIABLE, variable};
 use protocol::{
     Timing,
     log::{self as format, Line},
 };
 
+use super::FLUSH_TIMEOUT;
+use crate::{
+    os,
+    threads::{Thread, spawn},
+};
+
 /// Lines that may await the disk.
 const BACKLOG: usize = 8192;
+/// How much of a file is read to tell whether it is a log.
+const HEADER_BYTES: u64 = 64 << 10;
 
+/// Dropping it gives the disk a moment to take the rest.
 pub struct Recorder {
-    path: PathBuf,
-    state: State,
-}
-
-enum State {
-    /// The thread starts with the first line, so that the process may fork until then.
-    Ready(File, Timing),
-    /// The receiver hangs up when the thread ends.
-    Writing(SyncSender<Line>, Receiver<()>),
-    Stopped,
+    /// `None` once it has stopped.
+    lines: Option<SyncSender<Line>>,
+    thread: Thread,
 }
 
 impl Recorder {
-    pub fn create(path: &Path, timing: Timing) -> anyhow::Result<Self> {
-        let file =
-            File::create(path).with_context(|| format!("cannot record to {}", path.display()))?;
-        Ok(Self { path: path.to_owned(), state: State::Ready(file, timing) })
+    /// A recording that cannot be made costs the recording, not the screen.
+    pub fn start(path: PathBuf, timing: Timing) -> io::Result<Self> {
+        let (lines, queue) = mpsc::sync_channel(BACKLOG);
+        let thread = spawn("recorder", move || {
+            let path = beside_predecessors(path);
+            match open(&path).map(|file| copy(timing, &queue, BufWriter::new(file))) {
+                Ok(Ok(())) => {}
+                Ok(Err(error)) => {
+                    log::warn!("the recording in {} stops here: {error}", path.display())
+                }
+                Err(error) => log::warn!("cannot record to {}: {error}", path.display()),
+            }
+        })?;
+        Ok(Self { lines: Some(lines), thread })
     }
 
-    pub(super) fn write(&mut self, line: Line) {
-        self.state = match std::mem::replace(&mut self.state, State::Stopped) {
-            State::Ready(file, timing) => self.start(file, timing),
-            state => state,
-        };
-        if let State::Writing(lines, _) = &self.state
+    pub fn write(&mut self, line: Line) {
+        if let Some(lines) = &self.lines
             && let Err(error) = lines.try_send(line)
         {
             // A log with a gap would replay to other events, so it ends here.
             if matches!(error, TrySendError::Full(_)) {
-                give_up(&self.path, &io::Error::other("the disk cannot keep up"));
+                log::warn!("the recording stops here: the disk cannot keep up");
             }
-            self.state = State::Stopped;
+            self.lines = None;
         }
     }
+}
 
-    pub(super) fn close(self, patience: Duration) {
-        if let State::Writing(lines, done) = self.state {
-            drop(lines);
-            let _ = done.recv_timeout(patience);
+impl Drop for Recorder {
+    fn drop(&mut self) {
+        self.lines = None;
+        self.thread.join_within(FLUSH_TIMEOUT);
+    }
+}
+
+fn is_device(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| !file.is_file())
+}
+
+/// A game's second screen writes `log.2.jsonl`, so that `log.jsonl` keeps how the first one ended.
+fn beside_predecessors(path: PathBuf) -> PathBuf {
+    match variable(SCREEN_VARIABLE).filter(|number| number != "1" && !is_device(&path)) {
+        Some(number) => {
+            path.with_extension(number).with_added_extension(path.extension().unwrap_or_default())
         }
+        None => path,
     }
+}
 
-    fn start(&self, file: File, timing: Timing) -> State {
-        let (lines, queue) = mpsc::sync_channel(BACKLOG);
-        let (running, done) = mpsc::channel();
-        let path = self.path.clone();
-        let thread = crate::spawn("recorder", move || {
-            copy(timing, &queue, BufWriter::new(file))
-                .unwrap_or_else(|error| give_up(&path, &error));
-            drop(running);
-        });
-        thread.map_or_else(
-            |error| {
-                give_up(&self.path, &error);
-                State::Stopped
-            },
-            |_| State::Writing(lines, done),
-        )
+/// Empties an earlier run's log. Any other file, and a log that is being written, is left alone.
+fn open(path: &Path) -> io::Result<File> {
+    if is_device(path) {
+        return File::create(path);
     }
+    let mut file = os::open_exclusively(path).map_err(|error| match error.kind() {
+        io::ErrorKind::WouldBlock => io::Error::other("another screen is recording there"),
+        _ => error,
+    })?;
+    let mut start = Vec::new();
+    (&file).take(HEADER_BYTES).read_to_end(&mut start)?;
+    if !start.is_empty() && !format::is_log(&start) {
+        return Err(io::Error::other("it is not a log, so it is left as it is"));
+    }
+    file.set_len(0)?;
+    file.rewind().map(|()| file)
 }
 
 /// Flushes whenever the queue is empty, so that a crash loses next to nothing.
@@ -89,8 +110,4 @@ fn copy(timing: Timing, queue: &Receiver<Line>, mut file: impl Write) -> io::Res
         file.flush()?;
     }
     Ok(())
-}
-
-fn give_up(path: &Path, error: &io::Error) {
-    log::warn!("the recording in {} stops here: {error}", path.display());
 }

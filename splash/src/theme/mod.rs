@@ -88,10 +88,11 @@ impl Theme {
 
     /// The same for a player, who gets the `minimal` theme in place of a bad one.
     pub(crate) fn load_or_minimal(theme: &Path, library: &Library) -> Arc<Self> {
-        Self::load(theme, library).map(Arc::new).unwrap_or_else(|problem| {
-            log::error!("{problem}");
-            Self::minimal()
-        })
+        // A custom component's reader may panic.
+        let loaded = crate::threads::catch_panic(|| {
+            Self::load(theme, library).inspect_err(|problem| log::error!("{problem}"))
+        });
+        loaded.and_then(Result::ok).map_or_else(Self::minimal, Arc::new)
     }
 
     pub(crate) fn minimal() -> Arc<Self> {
@@ -116,22 +117,6 @@ impl Theme {
     /// Loads every asset once, to find what is wrong before a player does.
     pub fn check(&self) -> Result<(), Problem> {
         self.assets.iter().try_for_each(Asset::check)
-    }
-
-    /// The same with "press any key" after its other components, unless it has that already.
-    pub(crate) fn with_prompt(mut self: Arc<Self>) -> Arc<Self> {
-        const PROMPT: &[u8] = b"components.p = { type = 'press_any_key', anchor = 'top', offset = [0, 20], size = 22, bold = true }";
-        let prompt =
-            Self::load(Path::new("prompt"), &Library::default().file("prompt.toml", PROMPT));
-        if let (Some(theme), Ok(mut prompt)) = (
-            Arc::get_mut(&mut self).filter(|theme| {
-                !theme.parts.iter().any(|(part, _)| matches!(part, Part::Prompt(_)))
-            }),
-            prompt,
-        ) {
-            theme.parts.extend(prompt.parts.pop());
-        }
-        self
     }
 
     pub(crate) fn has_shader(&self) -> bool {

@@ -88,14 +88,7 @@ impl<'a> Table<'a> {
 
     /// `true` or `false`.
     pub fn flag(&mut self, key: &'static str, default: bool) -> bool {
-        let flag = |value: &Value| {
-            if let Value::Flag(flag) = value {
-                Ok(*flag)
-            } else {
-                Err(value.expected("true or false"))
-            }
-        };
-        self.get(key, flag).unwrap_or(default)
+        self.get(key, Value::flag).unwrap_or(default)
     }
 
     /// Any text.
@@ -207,6 +200,11 @@ impl<'a> Table<'a> {
         entries.iter().take(MOST_PARTS).filter_map(one).collect()
     }
 
+    /// Where `key` is, as a problem without a cause.
+    pub(crate) fn place(&self, key: &str) -> Problem {
+        self.own.get(key).unwrap_or(self.own).problem(String::new())
+    }
+
     pub(crate) fn has(&self, key: &str) -> bool {
         self.own.get(key).is_some()
     }
@@ -264,6 +262,10 @@ impl Value {
 
     pub fn text(&self) -> Result<&str, String> {
         if let Self::Text(text) = self { Ok(text) } else { Err(self.expected("text in quotes")) }
+    }
+
+    pub fn flag(&self) -> Result<bool, String> {
+        if let Self::Flag(flag) = self { Ok(*flag) } else { Err(self.expected("true or false")) }
     }
 
     pub fn number(&self, range: &RangeInclusive<f32>) -> Result<f32, String> {

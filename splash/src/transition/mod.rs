@@ -5,6 +5,7 @@
 
 mod bar;
 mod fade;
+mod history;
 mod holds;
 mod learning;
 mod replay;
@@ -17,8 +18,9 @@ use std::{collections::VecDeque, time::Duration};
 
 pub use bar::{Bar, percent};
 pub use fade::Fade;
+pub use history::{LoadHistory, Run};
 use holds::Holder;
-pub use learning::{Forecast, LoadHistory};
+pub use learning::Forecast;
 use protocol::{
     Abort, Begin, ClientId, Event, Gate, Hold, HoldStatus, Message, Phase, Rejection, Reply,
     Timing, TransitionId, limits,
@@ -48,6 +50,20 @@ impl Output {
             _ => None,
         }
     }
+}
+
+/// What an input has done to the current transition, beyond its events.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    /// Nothing of note.
+    None,
+    /// A `begin` was accepted.
+    Began {
+        /// Whether the picture starts afresh, as it does not when a game takes over from its launcher.
+        afresh: bool,
+    },
+    /// It ended the transition.
+    Aborted(Abort),
 }
 
 /// One screen's transitions, one after another.
@@ -84,9 +100,14 @@ impl Transitions {
         self.current.view()
     }
 
-    /// The current transition, and where it stands.
-    pub fn phase(&self) -> (TransitionId, Phase) {
-        (self.current.id, self.current.phase)
+    /// The current transition.
+    pub fn id(&self) -> TransitionId {
+        self.current.id
+    }
+
+    /// Where it stands.
+    pub fn phase(&self) -> Phase {
+        self.current.phase
     }
 
     /// As in [`View::revision`].
@@ -104,12 +125,20 @@ impl Transitions {
         self.current.tasks.path()
     }
 
-    /// Gives the current transition what its earlier runs took.
-    pub fn set_history(&mut self, memory: Option<LoadHistory>) {
-        self.current.learner.set_history(memory);
+    /// The transition's name, its task and its latest status, as far as there are any.
+    pub fn last_step(&self) -> String {
+        let (view, task) = (self.view(), self.task());
+        let status = if view.status == view.step.name { "" } else { view.status.trim() };
+        let parts = [self.name().unwrap_or(""), &task, status];
+        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ")
     }
 
-    /// That memory with the current transition averaged in, once it has ended well.
+    /// Gives the current transition what its earlier runs took.
+    pub fn set_history(&mut self, history: LoadHistory) {
+        self.current.learner.set_history(history);
+    }
+
+    /// That history with the current transition added, once it has ended well.
     pub fn updated_history(&self) -> Option<LoadHistory> {
         let took = self.current.took.filter(|_| self.current.phase == Phase::Hidden)?;
         Some(self.current.learner.updated_history(took))
@@ -128,6 +157,12 @@ impl Transitions {
     pub fn holds(&self) -> impl Iterator<Item = HoldStatus> {
         let shut = Gate::ALL.into_iter().filter(|gate| !self.current.has_opened(*gate));
         shut.flat_map(|gate| self.current.holds.on(gate, self.now))
+    }
+
+    /// What the fades and the minimum display take, once the clients have finished; before that, zero.
+    pub fn time_to_play_out(&self) -> Duration {
+        let Timing { fade_in, fade_out, min_display, .. } = self.current.timing;
+        if self.current.is_ready() { fade_in.max(min_display) + fade_out } else { Duration::ZERO }
     }
 
     /// Whether the screen is up and waiting for someone to begin.
@@ -183,17 +218,18 @@ impl Transitions {
     }
 
     /// Applies one input, and reads the gates again.
-    pub fn handle(&mut self, now: Duration, input: Input) {
+    pub fn handle(&mut self, now: Duration, input: Input) -> Effect {
         self.advance(now);
+        let mut effect = Effect::None;
         match input {
             Input::Message { client, transition, message } => {
-                self.message(client, transition, message)
+                effect = self.message(client, transition, message)
             }
             Input::Disconnect(client) if self.current.is_lost_without(client) => {
-                self.abort(Abort::Lost)
+                effect = self.abort(Abort::Lost)
             }
             Input::Disconnect(client) => self.current.forget(client),
-            Input::Abort(why) => self.abort(why),
+            Input::Abort(why) => effect = self.abort(why),
             Input::Faded(direction) => self.current.end_fade(direction),
             Input::Parts(parts) => self.current.set_parts(parts, self.now),
             Input::Frames(frames) => {
@@ -206,6 +242,7 @@ impl Transitions {
         self.read_gates();
         // The input may have made a timer due, such as a hold on a gate long waited for.
         self.advance(now);
+        effect
     }
 
     fn next_timer(&self) -> Option<(Duration, Timer)> {
@@ -218,13 +255,18 @@ impl Transitions {
         timers.map(|(at, timer)| (at.max(self.now), timer)).min_by_key(|(at, _)| *at)
     }
 
-    fn message(&mut self, client: ClientId, transition: Option<TransitionId>, message: Message) {
+    fn message(
+        &mut self,
+        client: ClientId,
+        transition: Option<TransitionId>,
+        message: Message,
+    ) -> Effect {
         let meant = transition.unwrap_or(self.current.id);
         let running = meant == self.current.id && self.current.phase.is_up();
         // What a launcher sent before it heard that it had yielded is no longer its to say.
         let yielded = self.current.yielded.contains(&client);
         match message {
-            Message::Begin(begin) => self.begin(client, begin),
+            Message::Begin(begin) => return self.begin(client, begin),
             Message::Hold(hold) if running => self.hold(client, hold),
             Message::Hold(hold) => {
                 let late = Event::Late(Hold::new(hold.gate, &hold.owner));
@@ -244,12 +286,14 @@ impl Transitions {
             Message::Progress(fraction) => self.current.report_progress(fraction, self.now),
             Message::Task(report) => self.current.report_task(client, report, self.now),
             Message::Complete => self.current.complete(self.now),
-            Message::Cancel => self.abort(Abort::Cancelled),
-            Message::Fail(_) => self.abort(Abort::Failed),
+            Message::Cancel => return self.abort(Abort::Cancelled),
+            Message::Fail(_) => return self.abort(Abort::Failed),
         }
+        Effect::None
     }
 
-    fn begin(&mut self, client: ClientId, begin: Begin) {
+    fn begin(&mut self, client: ClientId, begin: Begin) -> Effect {
+        let revision = self.current.revision;
         let timing = begin.timing.map(Timing::clamped);
         match self.current.claim {
             _ if !self.current.phase.is_up() => self.appear(timing),
@@ -274,7 +318,8 @@ impl Transitions {
                 self.announce(Some(launcher), Event::Yielded);
             }
             Claim::Driver(_) | Claim::Nobody => {
-                return self.reply(Some(client), Reply::Refused(Rejection::Busy));
+                self.reply(Some(client), Reply::Refused(Rejection::Busy));
+                return Effect::None;
             }
         }
         self.current.claim =
@@ -284,6 +329,7 @@ impl Transitions {
         for hold in begin.holds {
             self.hold(client, hold);
         }
+        Effect::Began { afresh: self.current.revision != revision }
     }
 
     fn supersede(&mut self, timing: Option<Timing>) {
@@ -314,11 +360,13 @@ impl Transitions {
         }
     }
 
-    fn abort(&mut self, why: Abort) {
-        if self.current.phase.is_up() {
-            self.current.phase = Phase::Aborted(why);
-            self.announce(None, Event::Aborted(why));
+    fn abort(&mut self, why: Abort) -> Effect {
+        if !self.current.phase.is_up() {
+            return Effect::None;
         }
+        self.current.phase = Phase::Aborted(why);
+        self.announce(None, Event::Aborted(why));
+        Effect::Aborted(why)
     }
 
     fn read_gates(&mut self) {

@@ -229,6 +229,10 @@ impl Transition {
             && (!self.completed || self.holds.is_held_by(Gate::Completion, Holder::Client(client)))
     }
 
+    pub fn is_ready(&self) -> bool {
+        self.completed && !self.holds.is_held_by_client(Gate::Completion)
+    }
+
     pub fn has_opened(&self, gate: Gate) -> bool {
         self.phase.next_gate().is_none_or(|next| gate < next)
     }
@@ -296,7 +300,7 @@ impl Transition {
             transition: self.id,
             revision: self.revision,
             phase: self.phase,
-            ready: self.completed && !self.holds.is_held_by_client(Gate::Completion),
+            ready: self.is_ready(),
             dismissed: self.dismissed,
             close_on_esc: self.close_on_esc,
             cue,

@@ -51,9 +51,9 @@ pub struct View {
 }
 
 impl View {
-    /// What the bar should show at `now`: the share of the time if that has been learned, and
-    /// otherwise what was reported.
+    /// What the bar should show at `now`: what was reported or, for a load that never calls
+    /// `progress`, the share of the time if that has been learned.
     pub fn progress_at(&self, now: Duration) -> Option<f32> {
-        self.forecast.map(|forecast| forecast.at(now.as_secs_f64()).0).or(self.progress)
+        self.forecast.and_then(|forecast| forecast.progress(now.as_secs_f64())).or(self.progress)
     }
 }

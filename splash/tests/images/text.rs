@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use splash_screen::transition::{LoadHistory, Step, Transitions};
+use splash_screen::transition::{LoadHistory, Run, Step, Transitions};
 
 use crate::{picture::*, set::*};
 
@@ -39,7 +39,7 @@ fn the_task_its_count_the_rate_and_the_time_left_are_filled_in_once_they_are_kno
             Set::new(&format!("components.it = {{ type = 'text', text = '{blank}', size = 30 }}"));
         assert_eq!(set.picture(0.0).count(is_lit), 0, "{blank}");
         let mut core = Transitions::new(Default::default());
-        core.set_history(Some(LoadHistory { runs: 1, total: 100.5, ..LoadHistory::default() }));
+        core.set_history(LoadHistory::default().with(Run { total: 100.5, ..Run::default() }));
         let step = Step {
             name: "Maps".into(),
             count: Some((1_500_000, Some(20_000_000_000))),

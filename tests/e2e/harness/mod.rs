@@ -162,7 +162,7 @@ impl Sandbox {
         let screen = self.splash(&[&usual[..], args].concat());
         until("the screen to listen", || match self.wine {
             Some(_) => self.splash(&["status", "--socket=screen.sock"]).code() == 0,
-            None => loader::platform::connect(&self.socket()).is_ok(),
+            None => platform::socket::connect(&self.socket()).is_ok(),
         });
         screen
     }
@@ -200,7 +200,7 @@ impl Sandbox {
     }
 
     pub fn recording(&self) -> String {
-        fs::read_to_string(self.path("log.jsonl")).unwrap()
+        fs::read_to_string(self.path("log.jsonl")).unwrap_or_default()
     }
 
     /// The recording's events, once `splash replay --check` has agreed with them.

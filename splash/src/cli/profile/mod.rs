@@ -5,15 +5,17 @@ mod spans;
 use std::{
     cmp::Reverse,
     collections::BinaryHeap,
-    fs::File,
-    io::{self, BufWriter, Write},
-    path::{Path, PathBuf},
+    io::{self, Write},
+    path::PathBuf,
     time::Duration,
 };
 
 use spans::{Kind, Span};
 
-use crate::{Exit, logger::printable};
+use crate::{
+    logger::printable,
+    os::{Exit, replace_file},
+};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -44,7 +46,7 @@ pub fn run(args: &Args) -> Exit {
         spans.sort_by(|a, b| {
             (a.start, Reverse(a.length), &a.name).cmp(&(b.start, Reverse(b.length), &b.name))
         });
-        if let Err(error) = write_trace(path, &spans) {
+        if let Err(error) = replace_file(path, |out| write_trace(out, &spans)) {
             return Exit::Failed.because(format_args!("cannot write {}: {error}", path.display()));
         }
     }
@@ -99,8 +101,7 @@ fn write_tables(
 
 /// Each kind is a process in the trace. Spans that overlap get threads of their own, since those on
 /// one thread have to nest. `spans` are in the order of their starts.
-fn write_trace(path: &Path, spans: &[Span]) -> io::Result<()> {
-    let mut out = BufWriter::new(File::create(path)?);
+fn write_trace(mut out: &mut dyn Write, spans: &[Span]) -> io::Result<()> {
     write!(out, "{{\"displayTimeUnit\":\"ms\",\"traceEvents\":[")?;
     for (pid, (kind, name)) in
         (1..).zip([(Kind::Task, "Tasks"), (Kind::Hold, "Holds"), (Kind::Silence, "Silences")])

@@ -1,0 +1,85 @@
+//! The processes that a command has started, even those whose parents have gone since.
+
+use std::{
+    collections::HashMap,
+    ffi::{OsStr, OsString},
+    path::Path,
+};
+
+use platform::environment::{SCREEN_VARIABLE, SOCKET_VARIABLE};
+use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
+
+use super::{
+    ExitWatch, Termination,
+    processes::{ancestors, is_alive, refresh},
+};
+
+/// They are known by the screen's socket in their environment, or else by descending from this process.
+pub struct Descendants {
+    variable: OsString,
+    known: HashMap<u32, bool>,
+    /// Those that were seen to outlive their parents.
+    orphans: HashMap<u32, ExitWatch>,
+}
+
+impl Descendants {
+    pub fn new(socket: &Path) -> Self {
+        let variable = [SOCKET_VARIABLE.as_ref(), socket.as_os_str()].join(OsStr::new("="));
+        Self { variable, known: HashMap::new(), orphans: HashMap::new() }
+    }
+
+    pub fn contains(&mut self, pid: u32) -> bool {
+        *self.known.entry(pid).or_insert_with(|| {
+            let system = with_environments(ProcessesToUpdate::Some(&[Pid::from_u32(pid)]));
+            let process = system.as_ref().and_then(|system| system.process(Pid::from_u32(pid)));
+            process.filter(|process| !is_ours(process)).is_some_and(|process| {
+                process.environ().contains(&self.variable)
+                    || ancestors(pid).any(|ancestor| ancestor == std::process::id())
+            })
+        })
+    }
+
+    /// Searches all processes for one that is still running.
+    pub fn any_is_alive(&mut self) -> bool {
+        let Some(system) = with_environments(ProcessesToUpdate::All) else { return false };
+        // An adopted child counts whatever its environment, which reads as empty during `exec` and `exit`.
+        let is_member = |process: &&Process| {
+            let is_child = cfg!(unix)
+                && process.parent().is_some_and(|parent| parent.as_u32() == std::process::id());
+            (is_child || process.environ().contains(&self.variable))
+                && !is_ours(process)
+                && is_alive(process)
+        };
+        let members: Vec<_> = system.processes().values().filter(is_member).collect();
+        for process in members
+            .iter()
+            .filter(|process| members.iter().all(|other| Some(other.pid()) != process.parent()))
+        {
+            self.orphans
+                .entry(process.pid().as_u32())
+                .or_insert_with_key(|pid| ExitWatch::new(*pid));
+        }
+        !members.is_empty()
+    }
+
+    /// How one of those that outlived their parents has failed, if one has and the system tells.
+    pub fn failure(&self) -> Option<Termination> {
+        self.orphans.values().filter_map(ExitWatch::termination).find(|how| how.is_failure())
+    }
+}
+
+/// Whether it is this process, or a screen.
+fn is_ours(process: &Process) -> bool {
+    let screen = format!("{SCREEN_VARIABLE}=");
+    process.pid().as_u32() == std::process::id()
+        || process
+            .environ()
+            .iter()
+            .any(|pair| pair.as_encoded_bytes().starts_with(screen.as_bytes()))
+}
+
+fn with_environments(which: ProcessesToUpdate<'_>) -> Option<System> {
+    let mut system = System::new().ok()?;
+    refresh(&mut system, which, ProcessRefreshKind::nothing().with_environ(UpdateKind::Always));
+    Some(system)
+}

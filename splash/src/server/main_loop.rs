@@ -1,0 +1,146 @@
+//! The loop that live runs, previews and replays share: one thread decides what to show, and the main
+//! thread shows it.
+
+use std::{
+    io,
+    sync::mpsc::{self, Receiver, Sender},
+    time::Duration,
+};
+
+use crate::{
+    desktop::{self, RenderLink, Settings},
+    logger,
+    os::{self, Exit},
+    screen::Snapshot,
+    session::WindowReport,
+    threads::{self, catch_panic},
+};
+
+/// How long the exit waits for each of the clients' last events, the recording and the window.
+pub const FLUSH_TIMEOUT: Duration = Duration::from_millis(250);
+/// A panic costs the event that caused it. This many in a row mean that no event can get through.
+const MOST_PANICS: u32 = 8;
+
+pub enum Event<T> {
+    Window(WindowReport),
+    /// Ctrl-C or a termination signal.
+    Interrupted,
+    /// From one of the driver's own threads.
+    Own(T),
+}
+
+/// What decides what is shown.
+pub trait Driver: Send + 'static {
+    type Own: Send + 'static;
+
+    /// Starts its own threads. This is not on the main thread, whose first frame it would delay.
+    fn start(&mut self, _events: &Sender<Event<Self::Own>>) -> io::Result<()> {
+        Ok(())
+    }
+
+    /// When it wants its next turn, if no event comes first.
+    fn poll_timeout(&mut self, now: Duration) -> Duration;
+
+    /// Lets time pass, and then acts on `event`. It gives the exit code once it is done.
+    fn turn(
+        &mut self,
+        now: Duration,
+        last_frame: Duration,
+        event: Option<Event<Self::Own>>,
+    ) -> Option<Exit>;
+
+    fn snapshot(&self) -> Snapshot;
+}
+
+/// Runs until the process ends. It returns only if a thread cannot be started.
+pub fn run<D: Driver>(mut driver: D, settings: &Settings) -> Exit {
+    let (sender, events) = mpsc::channel();
+    let (reports, signals) = (sender.clone(), sender.clone());
+    let link =
+        RenderLink::new(driver.snapshot(), move |report| _ = reports.send(Event::Window(report)));
+    let shared = link.clone();
+    let serve = move || {
+        let exit = match driver.start(&sender) {
+            Ok(()) => drive(&mut driver, &events, &shared),
+            Err(error) => cannot_start(error),
+        };
+        drop(driver);
+        let is_fading = matches!(exit, Exit::Cancelled | Exit::Failed);
+        shared.end(
+            FLUSH_TIMEOUT
+                + if is_fading { shared.snapshot().view.timing.fade_out } else { Duration::ZERO },
+        );
+        exit.now()
+    };
+    let handled =
+        ctrlc::set_handler(move || _ = signals.send(Event::Interrupted)).map_err(io::Error::other);
+    let started = handled.and_then(|()| logger::detach()).and_then(|()| {
+        os::release_signals();
+        threads::spawn("server", serve)
+    });
+    started.map_or_else(cannot_start, |_| desktop::present(&link, settings))
+}
+
+fn cannot_start(error: io::Error) -> Exit {
+    Exit::CouldNotStart.because(format_args!("cannot start a thread: {error}"))
+}
+
+fn drive<D: Driver>(driver: &mut D, events: &Receiver<Event<D::Own>>, link: &RenderLink) -> Exit {
+    let mut panics = 0;
+    while panics < MOST_PANICS {
+        let turn = || {
+            let event = events
+                .recv_timeout(driver.poll_timeout(link.now()).saturating_sub(link.now()))
+                .ok();
+            let exit = driver.turn(link.now(), link.last_frame(), event);
+            link.publish(driver.snapshot());
+            exit
+        };
+        match catch_panic(turn) {
+            Some(Some(exit)) => return exit,
+            Some(None) => panics = 0,
+            None => panics += 1,
+        }
+    }
+    Exit::Failed
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{theme::Theme, transition::Transitions};
+
+    /// Panics at each event of its own or, if it is broken, in every turn.
+    struct Faulty {
+        is_broken: bool,
+    }
+
+    impl Driver for Faulty {
+        type Own = ();
+
+        fn poll_timeout(&mut self, now: Duration) -> Duration {
+            now
+        }
+
+        fn turn(&mut self, _: Duration, _: Duration, event: Option<Event<()>>) -> Option<Exit> {
+            assert!(!self.is_broken && !matches!(event, Some(Event::Own(()))));
+            event.map(|_| Exit::Cancelled)
+        }
+
+        fn snapshot(&self) -> Snapshot {
+            Snapshot::new(Transitions::new(Default::default()).view(), Theme::minimal())
+        }
+    }
+
+    #[test]
+    fn a_panic_costs_one_event_and_never_leaves_a_window_that_cannot_be_closed() {
+        for (is_broken, exit) in [(false, Exit::Cancelled), (true, Exit::Failed)] {
+            let (mut driver, (sender, events)) = (Faulty { is_broken }, mpsc::channel());
+            [Event::Own(()), Event::Window(WindowReport::Closed)]
+                .into_iter()
+                .for_each(|event| sender.send(event).unwrap());
+            let link = RenderLink::new(driver.snapshot(), drop);
+            assert_eq!(drive(&mut driver, &events, &link), exit);
+        }
+    }
+}
