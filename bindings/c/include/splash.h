@@ -13,15 +13,21 @@
 
 // Where a transition stands.
 typedef enum SplashPhase {
+  // There is no screen.
   SPLASH_PHASE_NO_SCREEN,
+  // The screen does not cover the game yet.
   SPLASH_PHASE_APPEARING,
+  // It covers the game.
   SPLASH_PHASE_SHOWN,
+  // Loading is over.
   SPLASH_PHASE_LEAVING,
+  // The screen is gone.
   SPLASH_PHASE_HIDDEN,
-  // A wait says why.
+  // The transition ended early. A wait says why.
   SPLASH_PHASE_ABORTED,
 } SplashPhase;
 
+// What happened.
 typedef enum SplashEventKind {
   // The screen covers the game: the old scene can go.
   SPLASH_EVENT_KIND_SHOWN,
@@ -45,12 +51,17 @@ typedef enum SplashEventKind {
 
 // How a wait ended.
 typedef enum SplashOutcome {
+  // There is no screen, or no longer one.
   SPLASH_OUTCOME_NO_SCREEN,
+  // What was waited for has happened.
   SPLASH_OUTCOME_REACHED,
+  // The time ran out first.
   SPLASH_OUTCOME_TIMED_OUT,
   // The player closed the window.
   SPLASH_OUTCOME_CLOSED,
+  // A client called the transition off.
   SPLASH_OUTCOME_CANCELLED,
+  // A client reported a failure.
   SPLASH_OUTCOME_FAILED,
   // The driver went away without finishing.
   SPLASH_OUTCOME_LOST,
@@ -70,7 +81,7 @@ typedef struct SplashScreen SplashScreen;
 // A named piece of a load.
 typedef struct SplashTask SplashTask;
 
-// One of `SPLASH_GATE_…`. A hold on any other number does nothing.
+// A point in a transition that a hold keeps it from passing. A hold on an unknown one does nothing.
 typedef uint32_t SplashGate;
 
 // Something that happened in a transition. Its kind says which other fields count.
@@ -99,6 +110,7 @@ typedef struct SplashFirstHold {
 } SplashFirstHold;
 
 // How a transition starts. Zero is every field's default.
+// This struct never changes: `splash_begin_with` takes later options.
 typedef struct SplashBegin {
   // What is being loaded, such as a level.
   const char *name;
@@ -112,7 +124,15 @@ typedef struct SplashBegin {
   bool launcher;
 } SplashBegin;
 
+// An option by name, with its value as text: `{"no_learning", "true"}`. One that is unknown or wrong
+// is named on standard error, and left out.
+typedef struct SplashOption {
+  const char *name;
+  const char *value;
+} SplashOption;
+
 // Zero is every field's default. Those of the window apply to a screen that this process starts.
+// This struct never changes: `splash_start_with` takes later options.
 typedef struct SplashOptions {
   // The game's name.
   const char *title;
@@ -194,6 +214,12 @@ bool splash_is_hidden(struct SplashLoading *loading);
 // Starts a transition that this process drives. `begin` may be null.
 struct SplashLoading *splash_begin(struct SplashScreen *screen, const struct SplashBegin *begin);
 
+// `splash_begin` with any options of a transition by name as well, such as `fade_in`.
+struct SplashLoading *splash_begin_with(struct SplashScreen *screen,
+                                        const struct SplashBegin *begin,
+                                        const struct SplashOption *named,
+                                        size_t count);
+
 // Takes part in the running transition as a helper.
 struct SplashLoading *splash_join(struct SplashScreen *screen);
 
@@ -221,7 +247,8 @@ void splash_complete(struct SplashLoading *loading);
 // Calls the transition off, whatever is held.
 void splash_cancel(struct SplashLoading *loading);
 
-// Ends the transition as failed, whatever is held. The failure page gives `reason`.
+// Ends the transition as failed, whatever is held. The failure page gives `reason`. It blocks until
+// the reason is where the screen will read it, for at most a second.
 void splash_fail(struct SplashLoading *loading, const char *reason);
 
 // Answers the theme's "press any key", as for a gamepad.
@@ -233,13 +260,20 @@ void splash_close_on_esc(struct SplashLoading *loading);
 // Starts or connects to the screen in the background. Never fails and never waits.
 struct SplashScreen *splash_start(const struct SplashOptions *options);
 
+// `splash_start` with any options of a screen by name as well, such as `no_learning`.
+struct SplashScreen *splash_start_with(const struct SplashOptions *options,
+                                       const struct SplashOption *named,
+                                       size_t count);
+
 // Releases every hold, cancels what is unfinished, ends every wait, and frees the screen with all
 // handles that came from it. It waits at most 200 ms.
 void splash_shutdown(struct SplashScreen *screen);
 
-// Why there is no screen. As `snprintf` does, it writes what fits and gives the whole length, which
-// is 0 if there is a screen.
-size_t splash_error(struct SplashScreen *screen, char *buffer, size_t size);
+// Why there is no screen, or why the latest `splash_begin` was refused. As `snprintf` does, it writes
+// what fits and gives the whole length, which is 0 if all is well.
+size_t splash_error(struct SplashScreen *screen,
+                    char *buffer,
+                    size_t size);
 
 // The value of `SPLASH_SOCKET` for a helper process, written as by `splash_error`. The length is 0
 // if there is no screen.

@@ -3,6 +3,7 @@
 #define SPLASH_HPP
 
 #include <memory>
+#include <initializer_list>
 #include <string>
 
 #include "splash.h"
@@ -88,9 +89,12 @@ public:
 class Screen : public Owner<SplashScreen, splash_shutdown> {
 public:
   explicit Screen(const SplashOptions &options = {}) noexcept : Owner(splash_start(&options)) {}
+  Screen(const SplashOptions &options, std::initializer_list<SplashOption> named) noexcept
+      : Owner(splash_start_with(&options, named.begin(), named.size())) {}
 
-  Loading begin(const SplashBegin &how = {}) const noexcept {
-    return Loading(splash_begin(*this, &how));
+  Loading begin(const SplashBegin &how = {},
+                std::initializer_list<SplashOption> named = {}) const noexcept {
+    return Loading(splash_begin_with(*this, &how, named.begin(), named.size()));
   }
   Loading join() const noexcept { return Loading(splash_join(*this)); }
   // Why there is no screen; empty if there is one.

@@ -14,13 +14,18 @@ use crate::{
 #[derive(Default)]
 #[repr(C)]
 pub enum SplashPhase {
+    /// There is no screen.
     #[default]
     NoScreen,
+    /// The screen does not cover the game yet.
     Appearing,
+    /// It covers the game.
     Shown,
+    /// Loading is over.
     Leaving,
+    /// The screen is gone.
     Hidden,
-    /// A wait says why.
+    /// The transition ended early. A wait says why.
     Aborted,
 }
 
@@ -28,13 +33,18 @@ pub enum SplashPhase {
 #[derive(Default)]
 #[repr(C)]
 pub enum SplashOutcome {
+    /// There is no screen, or no longer one.
     #[default]
     NoScreen,
+    /// What was waited for has happened.
     Reached,
+    /// The time ran out first.
     TimedOut,
     /// The player closed the window.
     Closed,
+    /// A client called the transition off.
     Cancelled,
+    /// A client reported a failure.
     Failed,
     /// The driver went away without finishing.
     Lost,
@@ -57,6 +67,7 @@ impl From<Outcome> for SplashOutcome {
     }
 }
 
+/// What happened.
 #[repr(C)]
 pub enum SplashEventKind {
     /// The screen covers the game: the old scene can go.

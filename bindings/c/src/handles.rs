@@ -7,7 +7,7 @@ use std::{
     panic::{self, AssertUnwindSafe},
     ptr,
     sync::{
-        Arc, PoisonError, RwLock,
+        Arc, Once, PoisonError, RwLock, RwLockWriteGuard,
         atomic::{AtomicUsize, Ordering::Relaxed},
     },
     thread::LocalKey,
@@ -28,6 +28,10 @@ static TABLE: RwLock<BTreeMap<usize, Entry>> = RwLock::new(BTreeMap::new());
 /// How many handles have been freed. What a thread has cached is good until this changes.
 static FREED: AtomicUsize = AtomicUsize::new(0);
 
+fn lock_table() -> RwLockWriteGuard<'static, BTreeMap<usize, Entry>> {
+    TABLE.write().unwrap_or_else(PoisonError::into_inner)
+}
+
 /// Runs `work`. A panic, which its hook has reported, must not unwind into C.
 #[inline]
 pub fn guard<T: Default>(work: impl FnOnce() -> T) -> T {
@@ -38,8 +42,10 @@ pub fn guard<T: Default>(work: impl FnOnce() -> T) -> T {
 /// a screen itself.
 pub fn add<K: Kind>(from: usize, object: K::Object) -> *mut K {
     static NEXT: AtomicUsize = AtomicUsize::new(1);
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| platform::fork::hold_during_fork(|| Box::new(lock_table())));
     let object = Arc::new(object);
-    let mut table = TABLE.write().unwrap_or_else(PoisonError::into_inner);
+    let mut table = lock_table();
     let id = NEXT.fetch_add(1, Relaxed);
     let screen = match table.get(&from) {
         Some(from) => from.screen,
@@ -64,8 +70,7 @@ pub fn with<K: Kind, T: Default>(handle: *mut K, work: impl FnOnce(&K::Object) -
 /// Frees `handle` and, if it is a screen, all that came from it.
 pub fn free<K: Kind>(handle: *mut K) {
     guard(|| {
-        let (id, mut table) =
-            (handle.addr(), TABLE.write().unwrap_or_else(PoisonError::into_inner));
+        let (id, mut table) = (handle.addr(), lock_table());
         let last = match table.get(&id).filter(|entry| entry.object.is::<K::Object>()) {
             Some(entry) if entry.screen == id => usize::MAX,
             Some(_) => id,

@@ -8,6 +8,7 @@ mod convert;
 mod events;
 mod handles;
 mod loading;
+mod named;
 mod screen;
 mod task;
 mod window;

@@ -7,6 +7,7 @@ use loader::{Begin, Gate, Gauge, Hold, Loading, Timing};
 use crate::{
     convert::{length, list, path, text},
     handles::{self, Cache, Kind, with, with_cached},
+    named::{self, SplashOption},
     screen::SplashScreen,
 };
 
@@ -24,7 +25,7 @@ impl Kind for SplashHold {
     type Object = Hold;
 }
 
-/// One of `SPLASH_GATE_…`. A hold on any other number does nothing.
+/// A point in a transition that a hold keeps it from passing. A hold on an unknown one does nothing.
 pub type SplashGate = u32;
 /// Before the screen counts as covering the game.
 pub const SPLASH_GATE_SHOW: SplashGate = 0;
@@ -64,6 +65,7 @@ pub struct SplashFirstHold {
 }
 
 /// How a transition starts. Zero is every field's default.
+/// This struct never changes: `splash_begin_with` takes later options.
 #[repr(C)]
 pub struct SplashBegin {
     /// What is being loaded, such as a level.
@@ -120,10 +122,25 @@ pub unsafe extern "C" fn splash_begin(
     screen: *mut SplashScreen,
     begin: *const SplashBegin,
 ) -> *mut SplashLoading {
+    // SAFETY: the caller has promised that it is null or valid.
+    unsafe { splash_begin_with(screen, begin, std::ptr::null(), 0) }
+}
+
+/// `splash_begin` with any options of a transition by name as well, such as `fade_in`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn splash_begin_with(
+    screen: *mut SplashScreen,
+    begin: *const SplashBegin,
+    named: *const SplashOption,
+    count: usize,
+) -> *mut SplashLoading {
     with(screen, |splash| {
-        // SAFETY: the caller has promised that it is null or valid.
-        let begin = unsafe { begin.as_ref().map(|begin| begin.begin()) };
-        handles::add(screen.addr(), splash.begin_with(begin.unwrap_or_default()))
+        // SAFETY: the caller has promised that each is null or valid.
+        let begin = unsafe {
+            let begin = begin.as_ref().map(|begin| begin.begin());
+            named::apply(begin.unwrap_or_default(), named, count, Begin::option)
+        };
+        handles::add(screen.addr(), splash.begin_with(begin))
     })
 }
 
@@ -200,7 +217,8 @@ pub extern "C" fn splash_cancel(loading: *mut SplashLoading) {
     with(loading, Loading::cancel);
 }
 
-/// Ends the transition as failed, whatever is held. The failure page gives `reason`.
+/// Ends the transition as failed, whatever is held. The failure page gives `reason`. It blocks until
+/// the reason is where the screen will read it, for at most a second.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn splash_fail(loading: *mut SplashLoading, reason: *const c_char) {
     // SAFETY: the caller has promised that it is null or valid.

@@ -7,6 +7,7 @@ use loader::{Builder, Splash};
 use crate::{
     convert::{give, length, list, path, text, timeout},
     handles::{self, Kind, guard, with},
+    named::{self, SplashOption},
 };
 
 /// A loading screen, or the lack of one.
@@ -17,6 +18,7 @@ impl Kind for SplashScreen {
 }
 
 /// Zero is every field's default. Those of the window apply to a screen that this process starts.
+/// This struct never changes: `splash_start_with` takes later options.
 #[repr(C)]
 pub struct SplashOptions {
     /// The game's name.
@@ -89,10 +91,24 @@ impl SplashOptions {
 /// Starts or connects to the screen in the background. Never fails and never waits.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn splash_start(options: *const SplashOptions) -> *mut SplashScreen {
+    // SAFETY: the caller has promised that it is null or valid.
+    unsafe { splash_start_with(options, std::ptr::null(), 0) }
+}
+
+/// `splash_start` with any options of a screen by name as well, such as `no_learning`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn splash_start_with(
+    options: *const SplashOptions,
+    named: *const SplashOption,
+    count: usize,
+) -> *mut SplashScreen {
     guard(|| {
-        // SAFETY: the caller has promised that it is null or valid.
-        let builder = unsafe { options.as_ref().map(|options| options.builder()) };
-        handles::add(0, builder.unwrap_or_default().start())
+        // SAFETY: the caller has promised that each is null or valid.
+        let builder = unsafe {
+            let builder = options.as_ref().map(|options| options.builder());
+            named::apply(builder.unwrap_or_default(), named, count, Builder::option)
+        };
+        handles::add(0, builder.start())
     })
 }
 
@@ -104,8 +120,8 @@ pub extern "C" fn splash_shutdown(screen: *mut SplashScreen) {
     handles::free(screen);
 }
 
-/// Why there is no screen. As `snprintf` does, it writes what fits and gives the whole length, which
-/// is 0 if there is a screen.
+/// Why there is no screen, or why the latest `splash_begin` was refused. As `snprintf` does, it writes
+/// what fits and gives the whole length, which is 0 if all is well.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn splash_error(
     screen: *mut SplashScreen,

@@ -20,6 +20,7 @@ namespace Splash.Tests
                 case "owners": Owners().Wait(); break;
                 case "level": Level().Wait(); break;
                 case "reload": Reload(); break;
+                case "fail": Fail(); break;
                 case "time": Time(); break;
                 default: throw new ArgumentException(args[0]);
             }
@@ -32,6 +33,11 @@ namespace Splash.Tests
                 throw new InvalidOperationException("the check in line " + line + " failed");
             }
         }
+
+        /// <summary>Fails in its first millisecond, with options that are given by name.</summary>
+        static void Fail() =>
+            new SplashScreen(new SplashOptions { Named = { ["on_lost"] = "explain", ["record"] = "log.jsonl" } })
+                .Begin(new BeginOptions { Named = { ["name"] = "Harbour" } }).Fail("data missing");
 
         /// <summary>What a short wait gives, once the screen has heard all.</summary>
         static async Task<Outcome> Briefly(SplashScreen screen, Task<Outcome> wait)

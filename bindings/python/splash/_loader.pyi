@@ -23,6 +23,9 @@ class _Options(TypedDict, total=False):
     reduced_motion: bool
     delay: float
     log_path: _Path
+    no_learning: bool
+    renderer: Literal["auto", "gpu", "cpu", "terminal", "none"]
+    on_lost: Literal["explain", "close"]
     record: _Path
     binary: _Path
     socket: _Path
@@ -39,6 +42,8 @@ class _Begin(TypedDict, total=False):
     fade_in: float
     fade_out: float
     min_display: float
+    max_frame_step: float
+    delay: float
 
 @final
 class Splash:

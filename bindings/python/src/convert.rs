@@ -1,8 +1,12 @@
 //! Arguments from Python, and its ways of waiting and of leaving a block.
 
-use std::time::{Duration, Instant};
+use std::{
+    ffi::OsString,
+    path::PathBuf,
+    time::{Duration, Instant},
+};
 
-use loader::Gate;
+use loader::{Gate, options::Kind};
 use pyo3::{
     exceptions::{PyException, PySystemExit, PyTypeError, PyValueError},
     prelude::*,
@@ -23,6 +27,21 @@ pub fn length(seconds: f64) -> Duration {
 
 pub fn limit(seconds: Option<f64>) -> Duration {
     seconds.map_or(Duration::MAX, length)
+}
+
+/// A keyword argument's value, as the text of an option of this kind.
+pub fn option_text(kind: Kind, value: &Bound<'_, PyAny>) -> PyResult<OsString> {
+    Ok(match kind {
+        Kind::Flag => value.is_truthy()?.to_string().into(),
+        Kind::Text | Kind::Choice(_) => value.extract::<String>()?.into(),
+        Kind::Path => value.extract::<PathBuf>()?.into(),
+        Kind::Size => {
+            value.extract().map(|(width, height): (u32, u32)| format!("{width}x{height}"))?.into()
+        }
+        Kind::Seconds(most) => {
+            length(value.extract()?).as_secs_f64().min(most.into()).to_string().into()
+        }
+    })
 }
 
 /// Applies each keyword argument by `set`, which gives `None` for a name that it does not know.
@@ -62,7 +81,8 @@ pub fn end_by(loading: &loader::Loading, error: &Bound<'_, PyAny>) -> PyResult<(
     let is_bad_exit =
         error.is_instance_of::<PySystemExit>() && error.getattr("code")?.is_truthy()?;
     if is_bad_exit || error.is_instance_of::<PyException>() {
-        loading.fail(format_args!("{}: {error}", error.get_type().name()?));
+        let reason = format!("{}: {error}", error.get_type().name()?);
+        error.py().detach(|| loading.fail(reason));
     } else {
         loading.cancel();
     }

@@ -90,7 +90,8 @@ impl Loading {
 
     /// Ends the transition as failed, whatever is held.
     fn fail(&self, reason: &Bound<'_, PyAny>) {
-        self.loading.fail(reason);
+        let (loading, text) = (&self.loading, reason.to_string());
+        reason.py().detach(|| loading.fail(text));
     }
 
     /// Answers the theme's "press any key", as for a gamepad.

@@ -6,11 +6,14 @@ use std::{
     sync::{Mutex, PoisonError},
 };
 
-use loader::{Begin, Builder, Cover, Timing};
-use pyo3::{prelude::*, types::PyDict};
+use loader::{
+    Begin, Builder, Cover,
+    options::{Declaration, Kind, Scope},
+};
+use pyo3::{exceptions::PyValueError, prelude::*, types::PyDict};
 
 use crate::{
-    convert::{end_by, fold_options, gate, length, limit},
+    convert::{end_by, fold_options, gate, length, limit, option_text},
     loading::Loading,
 };
 
@@ -25,23 +28,24 @@ pub struct Splash {
 fn set_option(builder: Builder, name: &str, value: &Bound<'_, PyAny>) -> PyResult<Option<Builder>> {
     let path = || value.extract::<PathBuf>();
     Ok(Some(match name {
-        "title" => builder.title(value.extract()?),
-        "theme" => builder.theme(path()?),
-        "icon" => builder.icon(path()?),
-        "app_id" => builder.app_id(value.extract()?),
-        "size" => value.extract().map(|(width, height)| builder.size(width, height))?,
-        "fullscreen" if value.is_truthy()? => builder.fullscreen(),
-        "reduced_motion" if value.is_truthy()? => builder.reduced_motion(),
-        "fullscreen" | "reduced_motion" => builder,
-        "delay" => builder.delay(length(value.extract()?)),
-        "log_path" => builder.log_path(path()?),
-        "record" => builder.record(path()?),
         "binary" => builder.binary(path()?),
         "socket" => builder.socket(path()?),
         "connect_only" => builder.connect_only(length(value.extract()?)),
         "enabled" => builder.enabled(value.is_truthy()?),
         "args" => value.extract::<Vec<OsString>>()?.into_iter().fold(builder, Builder::arg),
-        _ => return Ok(None),
+        _ => {
+            let Some(option) =
+                Declaration::find(name).filter(|option| option.scope <= Scope::Screen)
+            else {
+                return Ok(None);
+            };
+            // A value that is out of range must not stop the program.
+            builder
+                .clone()
+                .option(name, option_text(option.kind, value)?)
+                .inspect_err(loader::Error::warn)
+                .unwrap_or(builder)
+        }
     }))
 }
 
@@ -57,12 +61,7 @@ impl Splash {
     /// Starts a transition that this process drives.
     #[pyo3(signature = (**options))]
     fn begin(&self, options: Option<&Bound<'_, PyDict>>) -> PyResult<Loading> {
-        let mut timing = Timing::default();
         let begin = fold_options(Begin::new(), options, |begin, name, value| {
-            let mut time = |field: fn(&mut Timing) -> &mut _| {
-                *field(&mut timing) = length(value.extract()?);
-                PyResult::Ok(timing)
-            };
             Ok(Some(match name {
                 "name" => begin.name(value.extract()?),
                 "theme" => begin.theme(value.extract::<PathBuf>()?),
@@ -72,10 +71,11 @@ impl Splash {
                     .try_fold(begin, |begin, (name, owner)| {
                         gate(name).map(|g| begin.hold(g, owner))
                     })?,
-                "fade_in" => begin.timing(time(|timing| &mut timing.fade_in)?),
-                "fade_out" => begin.timing(time(|timing| &mut timing.fade_out)?),
-                "min_display" => begin.timing(time(|timing| &mut timing.min_display)?),
-                _ => return Ok(None),
+                // All others are times.
+                _ if Begin::new().option(name, "0").is_err() => return Ok(None),
+                _ => begin
+                    .option(name, option_text(Kind::Seconds(3600), value)?)
+                    .map_err(|error| PyValueError::new_err(error.to_string()))?,
             }))
         })?;
         let loading = self.splash.begin_with(begin);
@@ -135,7 +135,7 @@ impl Splash {
         self.splash.cover() == Cover::Possible
     }
 
-    /// Why there is no screen, if there is none.
+    /// Why there is no screen, if there is none, or why the latest `begin` was refused.
     #[getter]
     fn error(&self) -> Option<String> {
         self.splash.error().map(|error| error.to_string())

@@ -12,7 +12,7 @@ namespace Splash
 
         readonly IntPtr handle;
         readonly Holds[] holds;
-        readonly byte[] taken = new byte[LoadingEvent.Size];
+        readonly byte[] taken = Native.BufferFor<Native.Event>();
         volatile float reported = float.NaN;
         float announced = float.NaN;
 
@@ -88,7 +88,7 @@ namespace Splash
             }
             while (Native.splash_next_event(handle, taken) != 0)
             {
-                var next = new LoadingEvent(taken);
+                var next = new LoadingEvent(Native.Read<Native.Event>(taken));
                 Happened?.Invoke(next);
                 if (next.Kind == EventKind.LoadingCompleted)
                 {

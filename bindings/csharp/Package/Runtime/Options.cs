@@ -27,6 +27,8 @@ namespace Splash
         public string Socket { get; set; }
         /// <summary>Any other options of the <c>splash</c> command.</summary>
         public IList<string> Args { get; } = new List<string>();
+        /// <summary>Any options of a screen by name, with their values as text, such as <c>no_learning</c>.</summary>
+        public IDictionary<string, string> Named { get; } = new Dictionary<string, string>();
         /// <summary>The window's width in logical pixels.</summary>
         public int Width { get; set; }
         /// <summary>The window's height in logical pixels.</summary>
@@ -69,8 +71,8 @@ namespace Splash
             Socket = pins.Of(Socket),
             Args = pins.Of(Args.Select(arg => pins.Of(arg)).ToArray()),
             ArgCount = new IntPtr(Args.Count),
-            Width = Width,
-            Height = Height,
+            Width = (uint)Math.Max(Width, 0),
+            Height = (uint)Math.Max(Height, 0),
             Delay = Delay.TotalSeconds,
             ConnectOnly = ConnectOnly.TotalSeconds,
             Fullscreen = Native.Flag(Fullscreen),
@@ -110,5 +112,7 @@ namespace Splash
         public bool Launcher { get; set; }
         /// <summary>An owner whose HoldShow is in place from the start, so that it cannot be late.</summary>
         public object HoldShow { get; set; }
+        /// <summary>Any options of a transition by name, with their values as text.</summary>
+        public IDictionary<string, string> Named { get; } = new Dictionary<string, string>();
     }
 }

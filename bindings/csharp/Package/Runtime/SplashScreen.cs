@@ -6,24 +6,25 @@ namespace Splash
     public sealed class SplashScreen : IDisposable
     {
         /// <summary>The longest that a game's start is held up for the screen's sake, in seconds.</summary>
-        const double Patience = 2;
+        const double StartTimeout = 2;
 
         readonly IntPtr handle;
 
         /// <summary>Starts or connects to the screen in the background. Never waits.</summary>
         public SplashScreen(SplashOptions options = null)
         {
+            options = options ?? new SplashOptions();
             using (var pins = new Native.Pins())
             {
-                var native = (options ?? new SplashOptions()).ToNative(pins);
-                handle = Native.splash_start(ref native);
+                var native = options.ToNative(pins);
+                handle = Native.splash_start_with(ref native, pins.Named(options.Named), new IntPtr(options.Named.Count));
             }
             // An editor reloads its scripts and keeps native libraries, so nothing else would end it.
             AppDomain.CurrentDomain.DomainUnload += OnEnd;
             AppDomain.CurrentDomain.ProcessExit += OnEnd;
         }
 
-        /// <summary>Why there is no screen; null if there is one.</summary>
+        /// <summary>Why there is no screen, or why the latest Begin was refused; else null.</summary>
         public string Error => Read(Native.splash_error);
 
         /// <summary>The value of SPLASH_SOCKET for a helper process; null if there is no screen.</summary>
@@ -48,7 +49,7 @@ namespace Splash
                     HoldCount = new IntPtr(owner == null ? 0 : 1),
                     Launcher = Native.Flag(options.Launcher),
                 };
-                var loading = Native.splash_begin(handle, ref begin);
+                var loading = Native.splash_begin_with(handle, ref begin, pins.Named(options.Named), new IntPtr(options.Named.Count));
                 var progress = new LoadingProgress(loading);
                 if (owner != null)
                 {
@@ -64,15 +65,18 @@ namespace Splash
         public LoadingProgress Join() => new LoadingProgress(Native.splash_join(handle));
 
         /// <summary>Where the screen is, once it has started; null if it has no window.</summary>
-        public Placement GetPlacement() =>
-            Native.splash_placement(handle, Patience, out var at) != 0 ? new Placement(at) : null;
+        public Placement GetPlacement()
+        {
+            var at = Native.BufferFor<Native.Placement>();
+            return Native.splash_placement(handle, StartTimeout, at) != 0 ? new Placement(Native.Read<Native.Placement>(at)) : null;
+        }
 
         /// <summary>
         /// Keeps the screen above an X11 window or an HWND, and says whether it can. If so, it returns
         /// once the window can be shown. Zero detaches.
         /// </summary>
         public bool Attach(IntPtr window) =>
-            Native.splash_attach(handle, (ulong)window.ToInt64()) != 0 && Native.splash_wait_attached(handle, Patience) != 0;
+            Native.splash_attach(handle, (ulong)window.ToInt64()) != 0 && Native.splash_wait_attached(handle, StartTimeout) != 0;
 
         /// <summary>While the game's window has a monitor to itself, Begin shows nothing.</summary>
         public void SetExclusiveFullscreen(bool exclusive) =>
@@ -110,9 +114,9 @@ namespace Splash
         /// <summary>Its top edge. Wayland does not tell.</summary>
         public int? Y => at.HasPosition != 0 ? at.Y : (int?)null;
         /// <summary>Its width.</summary>
-        public int Width => at.Width;
+        public int Width => (int)at.Width;
         /// <summary>Its height.</summary>
-        public int Height => at.Height;
+        public int Height => (int)at.Height;
         /// <summary>Physical pixels for each logical one.</summary>
         public double Scale => at.Scale;
         /// <summary>Whether it covers its whole monitor.</summary>
