@@ -1,5 +1,7 @@
 //! The failure page, and games that hang.
 
+use std::process::Command;
+
 use bench::Observer;
 use rustix::process::Signal;
 
@@ -21,7 +23,7 @@ pub fn explaining(sandbox: &Sandbox) -> Process {
 fn the_page_says_what_stopped_where_and_why() {
     let cases = [
         ("fail level2.pak is damaged", "level2.pak is damaged"),
-        ("panic", "as the test asked"),
+        ("panic as the test asked", "as the test asked"),
         ("crash", "It was ended by signal 6 (SIGABRT)."),
     ];
     for (ending, cause) in cases {
@@ -172,4 +174,70 @@ fn the_player_gets_a_calm_line_only_after_a_long_silence_and_until_it_ends() {
     });
     game.call(&["progress 0.1"]);
     expect_picture(&observer, "the line to go", is_plain);
+}
+
+/// Runs a game that fails with "data missing" as soon as it has begun: beside a screen that starts at
+/// once, and beside one that starts only after the game has gone.
+#[track_caller]
+pub fn fails_at_once(game: impl Fn(&Sandbox) -> Command) {
+    let (sandbox, observer) = Sandbox::with_display();
+    sandbox.write("late", "#!/bin/sh\nuntil [ -e gone ]; do sleep 0.02; done; exec splash \"$@\"");
+    sandbox.succeed(sandbox.command("chmod").args(["+x", "late"]));
+    let mut command = game(&sandbox);
+    for screen in [splash_binary(), splash_binary(), splash_binary(), sandbox.path("late")] {
+        let _ = std::fs::remove_file(sandbox.path("gone"));
+        let mut game = sandbox.spawn(command.env("SPLASH_BIN", screen));
+        game.finish();
+        sandbox.write("gone", "");
+        game.expect_stderr("failure page");
+        assert!(
+            game.stderr().contains(PAGE_OPENS)
+                && game
+                    .stderr()
+                    .lines()
+                    .any(|line| line.contains("loading failed") && line.contains("data missing"))
+        );
+        close_window(&observer);
+        sandbox.expect_clean(&observer, &[]);
+    }
+}
+
+#[test]
+fn a_fail_or_a_panic_in_the_first_millisecond_gets_its_page_even_beside_busy_threads() {
+    for commands in [
+        "begin\nfail data missing",
+        "begin\npanic data missing",
+        "saturate\nbegin\nfail data missing",
+    ] {
+        fails_at_once(|sandbox| {
+            sandbox.write("commands", commands);
+            let mut command = sandbox.command("sh");
+            command.args(["-c", r#"exec "$0" < commands"#]).arg(game_binary());
+            command
+        });
+    }
+}
+
+#[test]
+fn a_fail_does_not_wait_for_a_frozen_screen_and_reaches_it_all_the_same() {
+    let (sandbox, _observer) = Sandbox::with_display();
+    let screen = explaining(&sandbox);
+    let drawing = screen.child();
+    signal(drawing, Signal::STOP);
+    sandbox.client().tell_and_end("begin\nstatus Maps\nfail data missing\nexit");
+    signal(drawing, Signal::CONT);
+    screen.expect_stderr("loading failed: data missing (last step: Maps)");
+}
+
+#[test]
+fn a_pipeline_does_not_wait_for_the_page() {
+    let game = format!("printf 'begin\\nwait-shown\\ncrash\\n' | {}", game_binary().display());
+    for script in [game.clone(), format!("export SPLASH_SOCKET=$PWD/a.sock; splash & {game}")] {
+        let (sandbox, observer) = Sandbox::with_display();
+        let (code, output) = sandbox.shell(&format!("({script}) 2>&1 | cat")).output();
+        assert!(code == 0 && output.contains("SIGABRT") && output.contains(PAGE_OPENS), "{output}");
+        assert!(!observer.windows().unwrap().is_empty(), "the page has gone");
+        close_window(&observer);
+        sandbox.expect_clean(&observer, &[]);
+    }
 }

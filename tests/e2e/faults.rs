@@ -215,3 +215,46 @@ fn between_transitions_it_uses_no_cpu() {
         wakeups().abs_diff(before) <= 8
     });
 }
+
+/// A file of each thread of `pid` whose name starts with `name`.
+fn of_threads(pid: u32, name: &str, file: &str) -> Vec<String> {
+    let read = |thread: &std::path::Path, file| std::fs::read_to_string(thread.join(file)).unwrap();
+    let threads =
+        std::fs::read_dir(format!("/proc/{pid}/task")).unwrap().map(|entry| entry.unwrap().path());
+    threads
+        .filter(|thread| read(thread, "comm").starts_with(name))
+        .map(|thread| read(&thread, file))
+        .collect()
+}
+
+fn field<'a>(text: &'a str, name: &str) -> &'a str {
+    text.lines().find_map(|line| line.strip_prefix(name)).unwrap().trim()
+}
+
+#[test]
+fn loaders_threads_block_the_games_signals_but_not_its_faults() {
+    let sandbox = Sandbox::headless();
+    let (_screen, mut game) = (sandbox.screen(&[]), sandbox.client());
+    assert_eq!(game.ask("flush"), "true");
+    let statuses = of_threads(game.pid(), "splash", "status");
+    assert_eq!(statuses.len(), 3);
+    for status in statuses {
+        let blocked = u64::from_str_radix(field(&status, "SigBlk:"), 16).unwrap();
+        let is_blocked = |signal: Signal| blocked >> (signal.as_raw() - 1) & 1 == 1;
+        assert_eq!([Signal::INT, Signal::SEGV, Signal::BUS].map(is_blocked), [true, false, false]);
+    }
+}
+
+/// A game can make a read of its files in `/proc` block for as long as it likes.
+#[test]
+fn the_servers_thread_reads_no_file() {
+    let sandbox = Sandbox::headless();
+    let (screen, mut game) = (sandbox.screen(&["--stay"]), sandbox.client());
+    assert_eq!(game.ask("level ok"), "Reached");
+    let reads = || field(&of_threads(screen.pid(), "server", "io")[0], "syscr:").to_owned();
+    let before = reads();
+    let child =
+        format!("run printf 'begin\\nwait-shown\\n' | {}; sleep 1", game_binary().display());
+    assert_eq!(game.ask(&child), "ok | NoScreen");
+    assert_eq!(reads(), before);
+}

@@ -204,3 +204,20 @@ fn a_transition_around_a_closure_or_a_future_covers_first_and_fails_on_an_error(
         game.expect_stderr(&format!("loading failed: {verb} is damaged"));
     }
 }
+
+#[test]
+fn error_says_why_a_begin_was_refused_until_one_is_accepted() {
+    let sandbox = Sandbox::headless();
+    let (_screen, mut first, mut second) =
+        (sandbox.screen(&["--stay"]), sandbox.client(), sandbox.client());
+    first.call(&["begin"]);
+    assert_eq!(first.ask("wait-shown"), "Reached");
+    second.call(&["begin"]);
+    assert_eq!(second.ask("wait-shown"), "NoScreen");
+    assert!(second.ask("error").contains("another process is driving"));
+    first.call(&["complete"]);
+    assert_eq!(first.ask("wait-hidden"), "Reached");
+    assert_eq!((second.ask("level ok"), second.ask("error")), ("Reached".into(), "none".into()));
+    second.call(&["exclusive", "begin"]);
+    assert!(second.ask("error").contains("exclusive fullscreen"));
+}

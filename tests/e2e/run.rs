@@ -144,6 +144,27 @@ fn a_program_that_dies_gets_the_failure_page_and_one_that_is_merely_done_does_no
 }
 
 #[test]
+fn what_a_launcher_leaves_running_gets_a_page_only_for_its_own_failure() {
+    let cases = [
+        (
+            "splash send progress 0.4; (sleep 0.3; exec sh -c 'kill -SEGV $$') &",
+            Some("It was ended by signal 11"),
+        ),
+        ("(exit 7) &", Some("It exited with code 7")),
+        ("setsid sleep 2 &", None),
+    ];
+    for (script, cause) in cases {
+        let (sandbox, _observer) = Sandbox::with_display();
+        // The shell stays until its child has been started, and then leaves it uncollected.
+        let mut splash = run(&sandbox, &[], &format!("{script} exec sleep 0.1"));
+        assert_eq!(splash.code(), 0);
+        let why = if cause.is_some() { Abort::Failed } else { Abort::Cancelled };
+        assert_eq!(ended(&sandbox).last(), Some(&Event::Aborted(why)), "{script}");
+        cause.inspect(|cause| splash.expect_stderr(&format!("loading failed: {cause}")));
+    }
+}
+
+#[test]
 fn a_program_that_links_loader_takes_over_and_until_client_ignores_its_windows() {
     let (sandbox, observer) = Sandbox::with_display();
     let mut game = run(
@@ -228,10 +249,21 @@ fn a_renamed_copy_with_a_file_beside_it_acts_as_run() {
     for (file, cause) in [
         ("comand = 'x'", "Starfall.toml:1: unknown key `comand`"),
         ("command = 'Starfall'", "this launcher itself"),
+        ("command = 'true'\nsize = '720p'", "Starfall.toml:2: `size`: expected a size such as"),
+        (
+            "command = 'true'\nuntil = 'windows'",
+            "Starfall.toml:2: `until`: expected one of: window, client",
+        ),
+        (
+            "command = 'true'\ndelay = 100",
+            "Starfall.toml:2: `delay`: expected a number from 0 to 60",
+        ),
+        ("command = 'true'\ndirectory = 'nowhere'", "Starfall.toml:2: `directory`: cannot run in"),
+        ("\ncommand = 'no-such-game'", "Starfall.toml:2: cannot run no-such-game"),
     ] {
         sandbox.write("game/Starfall.toml", file);
         let mut launcher = sandbox.spawn(&mut sandbox.command(sandbox.path("game/Starfall")));
-        assert_eq!(launcher.code(), 2);
+        assert_eq!(launcher.code(), if cause.contains("no-such-game") { 127 } else { 2 });
         launcher.expect_stderr(cause);
         // For a player who double-clicked, and has no terminal.
         launcher.expect_stderr("showing the failure page");

@@ -26,7 +26,7 @@ fn tasks_of_a_game_and_a_helper_make_the_bar_and_name_the_failure() {
     signal(helper.pid(), Signal::KILL);
     until("a dead helper's tasks to count as finished", || percent(&sandbox) == 75);
     game.call(&["subtask Terrain"]);
-    game.tell("panic");
+    game.tell("panic as the test asked");
     assert_eq!(screen.code(), 3);
     assert!(
         screen.stderr().contains("as the test asked (last step: Level / Terrain)"),
@@ -61,7 +61,7 @@ fn a_hundred_thousand_short_tasks_all_count_and_stop_no_frame() {
     assert!(sandbox.recording().lines().count() < 50_000);
 }
 
-fn timing_files(sandbox: &Sandbox) -> Vec<PathBuf> {
+pub fn timing_files(sandbox: &Sandbox) -> Vec<PathBuf> {
     let folders = fs::read_dir(sandbox.path(".cache/splash")).into_iter().flatten();
     folders
         .flat_map(|folder| fs::read_dir(folder.unwrap().path()).unwrap())
@@ -92,10 +92,10 @@ fn timing_is_learned_from_runs_that_end_well_and_a_bad_file_costs_only_the_predi
 
     let [file] = &timing_files(&sandbox)[..] else { panic!("one file and no draft") };
     let text = fs::read_to_string(file).unwrap();
-    assert!(text.contains(r#""splash_timing": 1"#) && text.contains(r#""runs": 2"#), "{text}");
+    assert!(text.contains(r#""splash_timing": 2"#) && text.matches("total").count() == 2, "{text}");
     for damaged in [
         &text[..20],
-        &text.replace(r#""splash_timing": 1"#, r#""splash_timing": 9"#),
+        &text.replace(r#""splash_timing": 2"#, r#""splash_timing": 9"#),
         r#"{"splash_timing":1,"runs":1,"total":-4,"milestones":{}}"#,
     ] {
         fs::write(file, damaged).unwrap();

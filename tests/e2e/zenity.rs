@@ -62,6 +62,25 @@ fn flags_and_lines_lead_to_the_same_exit_codes() {
         ("", "50", Then::EndAndPress("Return"), 0),
         ("", "100", Then::Press("Return"), 0),
         ("--timeout 1", "50", Then::Wait, 5),
+        (
+            "--auto-close --pulsate",
+            "   100K ........ 12%\n\t100\n+100\n.100\n99.999999",
+            Then::Press("Escape"),
+            1,
+        ),
+        (
+            "--auto-close --extra-button A --extra-button=B --timeout=-1 --no-markup stray",
+            "5\r100K",
+            Then::Wait,
+            0,
+        ),
+        (
+            "--auto-close --display=$DISPLAY --percentage=150 --name=x --ok-label=-",
+            "0100",
+            Then::Wait,
+            0,
+        ),
+        ("--auto-close --timeout=soon", "", Then::Wait, 255),
         ("--no-such-flag", "", Then::Wait, 255),
     ];
     thread::scope(|scope| {
@@ -128,4 +147,31 @@ fn a_dialog_that_its_script_kills_just_goes() {
     signal(dialog.pid(), rustix::process::Signal::TERM);
     sandbox.expect_clean(&observer, &tree);
     dialog.expect_stderr("no failure page");
+}
+
+#[test]
+fn the_display_and_no_markup_are_obeyed() {
+    let (sandbox, observer) = Sandbox::with_display();
+    let mut dialog = sandbox.shell("env -u DISPLAY splash progress --display $DISPLAY --no-markup --title Test --record log.jsonl");
+    dialog.tell("# <b>&amp;");
+    expect_window(&observer, "Test");
+    until("the text", || sandbox.recording().contains("<b>&amp;"));
+}
+
+#[test]
+fn a_link_or_copy_named_zenity_shows_progress_and_passes_other_dialogs_on() {
+    let sandbox = Sandbox::headless();
+    sandbox.write("real/zenity", "#!/bin/sh\nprintf '[%s]' \"$@\"; exit 7");
+    let setup = "chmod +x real/zenity; mkdir link copy; ln -s $PWD/bin/splash link/zenity; cp bin/splash copy/zenity";
+    assert_eq!(sandbox.shell(setup).code(), 0);
+    for name in ["link", "copy"] {
+        let script = format!(
+            "echo 42 | {name}/zenity --auto-close --progress --record {name}.jsonl && grep -q 0.42 {name}.jsonl"
+        );
+        assert_eq!(sandbox.shell(&script).code(), 0, "{name}");
+    }
+    let ask = |path: &str| sandbox.shell(&format!("PATH={path}; zenity --question --text 'a b'"));
+    assert_eq!(ask("link:copy:link:real:copy").output(), (7, "[--question][--text][a b]\n".into()));
+    let mut alone = ask("link:copy");
+    assert!(alone.code() == 255 && alone.stderr().contains("no other on the PATH"));
 }

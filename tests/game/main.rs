@@ -160,7 +160,7 @@ impl Game {
             }
             "exit-with" => process::exit(rest.parse().expect("a code")),
             "crash" => process::abort(),
-            "panic" => panic!("as the test asked"),
+            "panic" => panic!("{rest}"),
             _ => panic!("no such command: {verb}"),
         }
         "ok".into()

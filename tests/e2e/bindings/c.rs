@@ -5,7 +5,7 @@ use std::{path::PathBuf, process::Command};
 use protocol::{Abort, Event};
 
 use super::story::tell;
-use crate::{handoff::starts_with_no_gap, harness::*};
+use crate::{failures::fails_at_once, handoff::starts_with_no_gap, harness::*};
 
 const STRICT: &str = "-Wall -Wextra -Wpedantic -Werror";
 
@@ -78,4 +78,39 @@ fn the_sdl_example_hands_off_as_cpp_by_pkg_config_and_the_shared_library() {
     let (sandbox, mut observer, _desktop) = Desktop::Openbox.start();
     let mut game = compile(&sandbox, "c++ -x c++", "examples/game.c", "splash sdl2");
     starts_with_no_gap(&sandbox, &mut observer, &mut game);
+}
+
+fn process(sandbox: &Sandbox, what: &str) -> Command {
+    let mut program = compile(sandbox, "cc -std=c11 -pthread", "tests/process.c", "splash");
+    program.arg(what);
+    program
+}
+
+#[test]
+fn a_fail_in_the_first_millisecond_gets_its_page() {
+    fails_at_once(|sandbox| process(sandbox, "fail"));
+}
+
+#[test]
+fn a_forked_childs_handles_are_inert_and_it_can_start_or_join_a_screen() {
+    let (sandbox, observer) = Sandbox::with_display();
+    let mut game = sandbox.spawn(&mut process(&sandbox, "fork"));
+    assert_eq!(game.code(), 0);
+    assert!(game.stderr().contains("the option `no_such`: there is no such option"));
+    sandbox.expect_clean(&observer, &[]);
+    assert!(
+        sandbox.recording().contains(r#""name":"Harbour""#)
+            && !sandbox.recording().contains("child")
+    );
+}
+
+#[test]
+fn a_game_that_daemonises_or_becomes_another_program_gets_no_page() {
+    for what in ["daemon", "exec"] {
+        let (sandbox, observer) = Sandbox::with_display();
+        let game = sandbox.spawn(&mut process(&sandbox, what));
+        game.expect_stderr("Aborted(");
+        assert!(game.stderr().contains("Aborted(Cancelled)"), "{what}");
+        sandbox.expect_clean(&observer, &[]);
+    }
 }

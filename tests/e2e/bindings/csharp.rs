@@ -5,7 +5,7 @@ use std::{env, process::Command};
 use protocol::{Abort, Event};
 
 use super::story::tell;
-use crate::harness::*;
+use crate::{failures::fails_at_once, harness::*};
 
 fn on_mono(sandbox: &Sandbox, what: &str) -> Command {
     let mut command = sandbox.command("mono");
@@ -44,6 +44,11 @@ fn a_transition_completes_or_fails_as_its_load_does() {
     let events = [Event::Shown, Event::LoadingCompleted, Event::Hidden, Event::Shown, failed];
     assert_eq!(sandbox.recorded_events(), events);
     assert!(sandbox.recording().contains(r#""fail":"Could not find file"#));
+}
+
+#[test]
+fn a_fail_in_the_first_millisecond_gets_its_page() {
+    fails_at_once(|sandbox| program(sandbox, "fail"));
 }
 
 #[test]

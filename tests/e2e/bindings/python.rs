@@ -6,7 +6,7 @@ use protocol::{Abort, Event};
 use rustix::process::Signal;
 
 use super::story::tell;
-use crate::{handoff::starts_with_no_gap, harness::*};
+use crate::{failures::fails_at_once, handoff::starts_with_no_gap, harness::*};
 
 fn python(sandbox: &Sandbox) -> Command {
     let mut command = sandbox.command(build_folder().with_file_name("tools/python/bin/python"));
@@ -72,6 +72,21 @@ fn an_exception_fails_the_transition_and_an_exit_or_ctrl_c_cancels_it() {
         screen.code();
         assert_eq!(sandbox.recorded_events().last(), Some(&Event::Aborted(why)), "{code}");
         assert!(screen.stderr().contains(said), "{code}");
+    }
+}
+
+#[test]
+fn a_fail_or_an_exception_in_the_first_millisecond_gets_its_page() {
+    for ending in
+        [".fail('data missing'); import os; os._exit(1)", "; raise OSError('data missing')"]
+    {
+        fails_at_once(|sandbox| {
+            let mut command = python(sandbox);
+            command.arg("-c").arg(format!(
+                "import splash; splash.begin(on_lost='explain', no_learning=True){ending}"
+            ));
+            command
+        });
     }
 }
 
