@@ -52,10 +52,8 @@ fn read(table: &mut Table<'_>, file: &Path, own: &Path) -> run::Args {
         words[0] = program.into();
         Ok(words)
     };
-    let command = table.get("command", parse);
-    if command.is_none() {
-        table.lacks("a `command`, such as \"game.exe\" or [\"game.exe\", \"--fast\"]");
-    }
+    let wanted = "a `command`, such as \"game.exe\" or [\"game.exe\", \"--fast\"]";
+    let command = table.require(|table| table.get("command", parse), wanted);
     let command = command.into_iter().flatten().chain(env::args_os().skip(1)).collect();
     run::Args { options: OptionArgs(options), command, source: table.place("command").to_string() }
 }

@@ -1,7 +1,7 @@
 //! `splash preview`: a theme in a window with made-up progress, read again whenever it is saved.
 
 use std::{
-    fs, io,
+    fs,
     path::{Path, PathBuf},
     sync::{Arc, mpsc::Sender},
     thread,
@@ -57,7 +57,10 @@ pub fn run(args: Args, library: Library) -> Exit {
     if settings.options.renderer == Renderer::Auto && watcher.has_shader() {
         settings.options.renderer = Renderer::Gpu;
     }
-    server::run(Preview::new(watcher, loaded), &settings)
+    let preview = Preview::new(loaded);
+    server::run(preview.snapshot(), &settings, |events| {
+        threads::spawn("watcher", move || watcher.watch(&events)).map(|_| preview)
+    })
 }
 
 struct Watcher {
@@ -107,7 +110,6 @@ impl Watcher {
 /// Plays a game that loads for ever, through a real session.
 struct Preview {
     session: Session,
-    watcher: Option<Watcher>,
     /// The last good theme, and what is wrong with its files now.
     theme: Arc<Theme>,
     error: Option<Arc<str>>,
@@ -117,7 +119,7 @@ struct Preview {
 }
 
 impl Preview {
-    fn new(watcher: Watcher, loaded: Loaded) -> Self {
+    fn new(loaded: Loaded) -> Self {
         let theme = Theme::minimal();
         let mut session = Session::new(session::Settings {
             origin: Origin::Owner(std::process::id()),
@@ -133,14 +135,7 @@ impl Preview {
             Duration::ZERO,
             Input::Request(GAME, Request::Hello { pid: 0, game: true }, None),
         );
-        let mut preview = Self {
-            session,
-            watcher: Some(watcher),
-            theme,
-            error: None,
-            now: Duration::ZERO,
-            began: 0.0,
-        };
+        let mut preview = Self { session, theme, error: None, now: Duration::ZERO, began: 0.0 };
         preview.reload(loaded);
         preview.play();
         preview
@@ -201,14 +196,6 @@ impl Preview {
 
 impl Driver for Preview {
     type Own = Loaded;
-
-    fn start(&mut self, events: &Sender<Event<Loaded>>) -> io::Result<()> {
-        let (watcher, events) = (self.watcher.take(), events.clone());
-        threads::spawn("watcher", move || {
-            watcher.into_iter().for_each(|watcher| watcher.watch(&events))
-        })
-        .map(drop)
-    }
 
     fn poll_timeout(&mut self, now: Duration) -> Duration {
         now + REPORT_INTERVAL

@@ -135,7 +135,7 @@ fn show(mut logs: Vec<Log>, options: Options, library: &Library) -> Exit {
         start: Duration::ZERO,
         earlier_revisions: 0,
     };
-    server::run(player, &desktop::Settings::new(options))
+    server::run(player.snapshot(), &desktop::Settings::new(options), |_| Ok(player))
 }
 
 /// Plays logs one after another, in real time.

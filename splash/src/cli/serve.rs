@@ -15,7 +15,7 @@ use super::options::{ScreenOptions, SocketOption};
 use crate::{
     desktop,
     os::{self, Exit, Listener},
-    server::{self, AssetReader, Server, TimingStore},
+    server::{self, AssetReader, Recorder, Server, TimingStore},
     session::{self, FailureReport, Origin, Session},
     theme::{Library, Theme},
 };
@@ -133,11 +133,11 @@ pub fn host(
     let timings =
         options.app_id.as_deref().filter(|_| !options.no_learning).and_then(TimingStore::of);
     let assets = AssetReader { library, delay: timing.delay, timings };
-    let record = options.record.clone().map(|path| (path, timing));
-    let exit = server::run(
-        Server::new(session, server::Setup { listener, origin, assets, record }),
-        &settings,
-    );
+    let record = options.record.clone();
+    let exit = server::run(session.snapshot(), &settings, move |events| {
+        let recorder = record.map(|path| Recorder::start(path, timing)).transpose()?;
+        Server::start(session, listener, assets, recorder, events)
+    });
     file.remove();
     exit
 }

@@ -70,7 +70,7 @@ impl Accessible {
         Self { adapter, listener, next_update: Duration::ZERO }
     }
 
-    pub fn notice(&mut self, window: &Window, event: &WindowEvent) {
+    pub fn handle_event(&mut self, window: &Window, event: &WindowEvent) {
         self.adapter.process_event(window, event);
     }
 

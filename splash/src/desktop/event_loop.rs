@@ -191,7 +191,7 @@ impl ApplicationHandler for App<'_> {
         let Some(window) = self.window.as_mut().filter(|window| window.window().id() == id) else {
             return;
         };
-        window.notice(&event, &*self.system, &self.snapshot);
+        window.handle_event(&event, &*self.system, &self.snapshot);
         match event {
             WindowEvent::RedrawRequested => {
                 let result = self.frame();
@@ -204,10 +204,10 @@ impl ApplicationHandler for App<'_> {
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        if let Some(spoiled) = self.window.take_if(|window| window.is_spoiled()) {
+        if let Some(old) = self.window.take_if(|window| window.needs_new_window()) {
             let context =
                 Context { link: self.link, settings: self.settings, snapshot: &self.snapshot };
-            let result = spoiled.reopen(event_loop, &mut *self.system, context);
+            let result = old.reopen(event_loop, &mut *self.system, context);
             let result = result.map(|window| self.window = Some(window));
             self.give_up(event_loop, result);
         }

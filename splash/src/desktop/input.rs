@@ -44,7 +44,12 @@ pub struct Drag {
 }
 
 impl Drag {
-    pub fn notice(&mut self, event: &WindowEvent, window: &Window, system: &dyn WindowSystem) {
+    pub fn handle_event(
+        &mut self,
+        event: &WindowEvent,
+        window: &Window,
+        system: &dyn WindowSystem,
+    ) {
         match *event {
             WindowEvent::MouseInput { state, button: MouseButton::Left, .. }
                 if system.has_manager() && state.is_pressed() =>

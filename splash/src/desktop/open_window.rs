@@ -108,8 +108,8 @@ impl OpenWindow {
         })
     }
 
-    pub fn is_spoiled(&self) -> bool {
-        self.output.is_spoiled
+    pub fn needs_new_window(&self) -> bool {
+        self.output.needs_new_window
     }
 
     /// The same picture in a new window, drawn by the CPU.
@@ -194,7 +194,7 @@ impl OpenWindow {
         }
         self.accessible.update(now, settings.title(&snapshot.theme), snapshot, &self.screen);
         match self.last_frame.replace(now) {
-            None => self.settle_in(settings),
+            None => self.after_first_frame(settings),
             Some(since) if now - since > snapshot.view.timing.max_frame_step => {
                 link.report(WindowReport::Stalled { since, length: now - since });
             }
@@ -207,7 +207,7 @@ impl OpenWindow {
     }
 
     /// All that can wait until the first frame is up.
-    fn settle_in(&mut self, settings: &Settings) {
+    fn after_first_frame(&mut self, settings: &Settings) {
         static ONCE: Once = Once::new();
         self.screen.hold_back_workers(false);
         ONCE.call_once(|| {
@@ -242,15 +242,20 @@ impl OpenWindow {
         self.pacer.follow(rate, !self.output.is_gpu());
     }
 
-    pub fn notice(&mut self, event: &WindowEvent, system: &dyn WindowSystem, snapshot: &Snapshot) {
-        self.accessible.notice(&self.window, event);
+    pub fn handle_event(
+        &mut self,
+        event: &WindowEvent,
+        system: &dyn WindowSystem,
+        snapshot: &Snapshot,
+    ) {
+        self.accessible.handle_event(&self.window, event);
         self.pressed |= input::press(event).is_some();
         // Over the game's window it is part of that, and at a prompt a click is an answer.
         if snapshot.above.is_none()
             && self.screen.prompt().is_none()
             && self.window.fullscreen().is_none()
         {
-            self.drag.notice(event, &self.window, system);
+            self.drag.handle_event(event, &self.window, system);
         }
         // With no window manager, nothing says that a drag has moved it but the button's release.
         self.moved |= matches!(

@@ -30,7 +30,7 @@ pub struct Output {
     gpu_init: Option<GpuInit>,
     window: Arc<Window>,
     /// The GPU has failed, and the CPU cannot take over in this window.
-    pub is_spoiled: bool,
+    pub needs_new_window: bool,
 }
 
 impl Output {
@@ -41,7 +41,7 @@ impl Output {
     ) -> anyhow::Result<Self> {
         let cpu = Some(CpuSurface::new(&window)?);
         let gpu_init = GpuInit::new(renderer, display);
-        Ok(Self { gpu: None, cpu, gpu_init, window, is_spoiled: false })
+        Ok(Self { gpu: None, cpu, gpu_init, window, needs_new_window: false })
     }
 
     pub fn is_gpu(&self) -> bool {
@@ -67,7 +67,7 @@ impl Output {
                     note(notes::RENDERER, format_args!("back on the CPU: {error:#}"));
                 }
             }
-            (self.gpu, self.is_spoiled) = (None, backend::GPU_SPOILS_WINDOW);
+            (self.gpu, self.needs_new_window) = (None, backend::GPU_SPOILS_WINDOW);
         }
         let cpu = match &mut self.cpu {
             Some(cpu) => cpu,

@@ -1,13 +1,15 @@
 //! macOS: the user-interactive quality of service.
 
+mod not_linux;
 mod unix;
 
 use std::{fs, io, os::unix::fs::PermissionsExt, path::Path, sync::Arc, thread, time::Duration};
 
 use interprocess::local_socket::{Listener, ListenerOptions};
+pub use not_linux::*;
 pub use unix::*;
 
-use super::{Activity, Exit, Fate, Sampler, Termination};
+use super::{Activity, Fate, Sampler, Termination};
 use crate::notes::note;
 
 /// How long a process whose files have closed may take to be seen to have ended.
@@ -20,20 +22,6 @@ pub fn raise_priority() {
     };
     note("Priority", if error == 0 { "user-interactive" } else { "normal" });
 }
-
-/// Sessions play no part in scheduling here.
-pub fn detach_from_session() {}
-
-pub fn fork_drawing_process() -> Option<fn() -> Exit> {
-    None
-}
-
-pub fn request_higher_priority() {}
-
-pub fn adopt_orphans() {}
-
-/// Only X11 and Wayland go by variables.
-pub fn set_variables<'a>(_: impl IntoIterator<Item = (&'a str, &'a str)>) {}
 
 /// A mode cannot be set before binding here. `is_same_user` covers the moment in between.
 pub fn listen_privately(options: ListenerOptions<'_>, path: &Path) -> io::Result<Listener> {

@@ -1,5 +1,6 @@
 //! Windows: a higher priority class, consoles, and how processes end.
 
+mod not_linux;
 mod pipe;
 
 use std::{
@@ -14,6 +15,7 @@ use std::{
     ptr,
 };
 
+pub use not_linux::*;
 pub use pipe::{FileId, drain, is_same_user, listen_privately, socket_file};
 use windows_sys::Win32::{
     Foundation::{CloseHandle, ERROR_SHARING_VIOLATION, STILL_ACTIVE},
@@ -131,20 +133,6 @@ pub fn raise_priority() {
     };
     note("Priority", if raised { "above normal" } else { "normal" });
 }
-
-/// Sessions play no part in scheduling here.
-pub fn detach_from_session() {}
-
-pub fn fork_drawing_process() -> Option<fn() -> Exit> {
-    None
-}
-
-pub fn request_higher_priority() {}
-
-pub fn adopt_orphans() {}
-
-/// Only X11 and Wayland go by variables.
-pub fn set_variables<'a>(_: impl IntoIterator<Item = (&'a str, &'a str)>) {}
 
 /// Opens a file for writing as it is. While it is open, the same call fails with `WouldBlock`.
 pub fn open_exclusively(path: &Path) -> io::Result<File> {

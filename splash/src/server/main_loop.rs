@@ -30,13 +30,8 @@ pub enum Event<T> {
 }
 
 /// What decides what is shown.
-pub trait Driver: Send + 'static {
+pub trait Driver {
     type Own: Send + 'static;
-
-    /// Starts its own threads. This is not on the main thread, whose first frame it would delay.
-    fn start(&mut self, _events: &Sender<Event<Self::Own>>) -> io::Result<()> {
-        Ok(())
-    }
 
     /// When it wants its next turn, if no event comes first.
     fn poll_timeout(&mut self, now: Duration) -> Duration;
@@ -53,18 +48,21 @@ pub trait Driver: Send + 'static {
 }
 
 /// Runs until the process ends. It returns only if a thread cannot be started.
-pub fn run<D: Driver>(mut driver: D, settings: &Settings) -> Exit {
+///
+/// `start` makes the driver and its threads on the loop's own thread, so that the window can show
+/// `first` meanwhile.
+pub fn run<D: Driver>(
+    first: Snapshot,
+    settings: &Settings,
+    start: impl FnOnce(Sender<Event<D::Own>>) -> io::Result<D> + Send + 'static,
+) -> Exit {
     let (sender, events) = mpsc::channel();
     let (reports, signals) = (sender.clone(), sender.clone());
-    let link =
-        RenderLink::new(driver.snapshot(), move |report| _ = reports.send(Event::Window(report)));
+    let link = RenderLink::new(first, move |report| _ = reports.send(Event::Window(report)));
     let shared = link.clone();
     let serve = move || {
-        let exit = match driver.start(&sender) {
-            Ok(()) => drive(&mut driver, &events, &shared),
-            Err(error) => cannot_start(error),
-        };
-        drop(driver);
+        let exit = start(sender)
+            .map_or_else(cannot_start, |mut driver| drive(&mut driver, &events, &shared));
         let is_fading = matches!(exit, Exit::Cancelled | Exit::Failed);
         shared.end(
             FLUSH_TIMEOUT

@@ -21,8 +21,8 @@ use connection::Connection;
 use interprocess::local_socket::Stream;
 use main_loop::FLUSH_TIMEOUT;
 pub use main_loop::{Driver, Event, run};
-use protocol::{ClientId, Reply, Timing, limits};
-use recorder::Recorder;
+use protocol::{ClientId, Reply, limits};
+pub use recorder::Recorder;
 pub use timing_store::TimingStore;
 use timing_store::TimingWriter;
 
@@ -41,24 +41,10 @@ pub enum News {
 
 type Events = Sender<Event<News>>;
 
-/// What a server starts from.
-pub struct Setup {
-    pub listener: Listener,
-    pub origin: Origin,
-    pub assets: AssetReader,
-    /// Where to record, and the timing for the log's header.
-    pub record: Option<(std::path::PathBuf, Timing)>,
-}
-
 pub struct Server {
     session: Session,
-    state: State,
-}
-
-enum State {
-    New(Box<Setup>),
-    Serving(Box<Io>),
-    Closed,
+    /// Until the session closes.
+    io: Option<Io>,
 }
 
 struct Io {
@@ -74,32 +60,54 @@ struct Io {
 }
 
 impl Server {
-    pub fn new(session: Session, setup: Setup) -> Self {
-        Self { session, state: State::New(Box::new(setup)) }
+    pub fn start(
+        session: Session,
+        listener: Listener,
+        assets: AssetReader,
+        recorder: Option<Recorder>,
+        events: Events,
+    ) -> io::Result<Self> {
+        let (origin, socket) = (session.origin(), listener.file.clone());
+        let origin_watch = origin.pid().map(|pid| Arc::new(ExitWatch::new(pid)));
+        if let (Origin::Loader(_), Some(game)) = (origin, &origin_watch) {
+            sources::read_lifeline(game.clone(), events.clone())?;
+        }
+        let watched = sources::sample_processes(origin_watch, events.clone())?;
+        sources::accept(listener, watched, events.clone())?;
+        let timings =
+            assets.timings.clone().map(|store| TimingWriter::start(store, events.clone()));
+        let (timings, connections, parting) = (timings.transpose()?, BTreeMap::new(), Vec::new());
+        let io =
+            Io { events, socket, assets, admitted: 0, connections, parting, recorder, timings };
+        let mut server = Self { session, io: Some(io) };
+        server.dispatch(Duration::ZERO);
+        Ok(server)
     }
 
-    fn handle(&mut self, now: Duration, input: Input) {
-        self.session.handle(now, input);
-        self.dispatch(now);
+    fn handle(&mut self, now: Duration, inputs: impl IntoIterator<Item = Input>) {
+        for input in inputs {
+            self.session.handle(now, input);
+            self.dispatch(now);
+        }
     }
 
     fn dispatch(&mut self, now: Duration) {
         while let Some(output) = self.session.poll_output() {
-            match (output, &mut self.state) {
-                (Output::Log(level, text), _) => log::log!(level, "{text}"),
-                (Output::Close, state) => {
-                    *state = State::Closed;
+            match output {
+                Output::Log(level, text) => log::log!(level, "{text}"),
+                Output::Close => {
+                    self.io = None;
                     // The page may stay for 20 s, and a pipeline would wait for it.
                     if self.session.snapshot().is_failure() {
                         log::logger().flush();
                         os::release_output();
                     }
                 }
-                (output, State::Serving(io)) => io
-                    .carry_out(now, output)
-                    .into_iter()
-                    .for_each(|input| self.session.handle(now, input)),
-                _ => {}
+                _ => {
+                    if let Some(input) = self.io.as_mut().and_then(|io| io.carry_out(now, output)) {
+                        self.session.handle(now, input);
+                    }
+                }
             }
         }
     }
@@ -107,36 +115,6 @@ impl Server {
 
 impl Driver for Server {
     type Own = News;
-
-    fn start(&mut self, events: &Events) -> io::Result<()> {
-        let State::New(setup) = std::mem::replace(&mut self.state, State::Closed) else {
-            return Ok(());
-        };
-        let Setup { listener, origin, assets, record } = *setup;
-        let socket = listener.file.clone();
-        let origin_watch = origin.pid().map(|pid| Arc::new(ExitWatch::new(pid)));
-        if let (Origin::Loader(_), Some(game)) = (origin, &origin_watch) {
-            sources::read_lifeline(game.clone(), events.clone())?;
-        }
-        let watched = sources::sample_processes(origin_watch, events.clone())?;
-        sources::accept(listener, watched, events.clone())?;
-        self.state = State::Serving(Box::new(Io {
-            events: events.clone(),
-            socket,
-            admitted: 0,
-            connections: BTreeMap::new(),
-            parting: Vec::new(),
-            recorder: record.map(|(path, timing)| Recorder::start(path, timing)).transpose()?,
-            timings: assets
-                .timings
-                .clone()
-                .map(|store| TimingWriter::start(store, events.clone()))
-                .transpose()?,
-            assets,
-        }));
-        self.dispatch(Duration::ZERO);
-        Ok(())
-    }
 
     fn poll_timeout(&mut self, now: Duration) -> Duration {
         self.session.poll_timeout(now)
@@ -150,24 +128,19 @@ impl Driver for Server {
     ) -> Option<Exit> {
         self.session.advance(now, last_frame);
         self.dispatch(now);
-        if let State::Serving(io) = &mut self.state {
-            io.parting.retain(|(connection, deadline)| {
-                now < *deadline && !connection.writer.join_within(Duration::ZERO)
-            });
+        if let Some(io) = &mut self.io {
+            io.parting
+                .retain(|(parting, by)| now < *by && !parting.writer.join_within(Duration::ZERO));
         }
-        match (event, &mut self.state) {
-            (Some(Event::Window(report)), _) => self.handle(now, Input::Window(report)),
-            (Some(Event::Interrupted), _) => self.handle(now, Input::Interrupted),
-            (Some(Event::Own(News::Inputs(inputs, _handled))), _) => {
-                inputs.into_iter().for_each(|input| self.handle(now, input))
+        match event {
+            Some(Event::Window(report)) => self.handle(now, [Input::Window(report)]),
+            Some(Event::Interrupted) => self.handle(now, [Input::Interrupted]),
+            Some(Event::Own(News::Inputs(inputs, _handled))) => self.handle(now, inputs),
+            Some(Event::Own(News::Accepted(stream, watch))) => {
+                let connected = self.io.as_mut().and_then(|io| io.admit(stream, watch));
+                self.handle(now, connected);
             }
-            (Some(Event::Own(News::Accepted(stream, watch))), State::Serving(io)) => {
-                io.admit(stream, watch).into_iter().for_each(|input| self.handle(now, input))
-            }
-            (Some(Event::Own(News::Accepted(stream, _))), _) => {
-                connection::refuse(&stream, "it is closing")
-            }
-            (None, _) => {}
+            None => {}
         }
         self.session.exit()
     }

@@ -7,16 +7,12 @@ mod clients;
 mod failure_report;
 mod io;
 mod lifetime;
+mod outputs;
 #[cfg(test)]
 mod tests;
 mod watchdog;
 
-use std::{
-    collections::{HashMap, VecDeque},
-    mem,
-    sync::Arc,
-    time::Duration,
-};
+use std::{collections::HashMap, mem, sync::Arc, time::Duration};
 
 use clients::{Client, Clients, Role};
 pub use failure_report::FailureReport;
@@ -24,9 +20,10 @@ pub use io::{BeginAssets, Input, Lifeline, Output, WindowReport, load_name};
 pub use lifetime::Origin;
 use lifetime::{Facts, Lifetime, Verdict};
 use log::Level;
+use outputs::Outputs;
 use protocol::{
-    Abort, ClientId, Event, GameWindow, Hold, Message, Phase, Placement, Rejection, Reply, Request,
-    Status, Timing, TransitionId, limits,
+    Abort, ClientId, GameWindow, Hold, Message, Phase, Placement, Rejection, Reply, Request,
+    Timing, TransitionId, limits,
     log::{Entry, Frames, Input as CoreInput, Line},
 };
 use watchdog::Watchdog;
@@ -35,7 +32,7 @@ use crate::{
     os::{Activity, Exit, Fate},
     screen::{Cause, Mode, Snapshot},
     theme::Theme,
-    transition::{self, Effect, Transitions, plain_text},
+    transition::{Effect, Transitions, plain_text},
 };
 
 /// The longest time between two looks at whether the process should end.
@@ -86,7 +83,7 @@ pub struct Session {
     above: Option<(ClientId, GameWindow)>,
     /// Set once it has closed.
     exit: Option<Exit>,
-    outputs: VecDeque<Output>,
+    outputs: Outputs,
 }
 
 impl Session {
@@ -103,14 +100,20 @@ impl Session {
             // It is no client's yet, and the game will attach it again.
             above: settings.above.map(|window| (ClientId(0), window)),
             exit: None,
-            outputs: VecDeque::new(),
+            outputs: Outputs::default(),
         };
         if settings.has_picture {
-            session.record(Duration::ZERO, Entry::Input(CoreInput::Frames(Frames::Recorded)));
+            session
+                .outputs
+                .record(Duration::ZERO, Entry::Input(CoreInput::Frames(Frames::Recorded)));
         } else {
             session.lose_picture(Duration::ZERO);
         }
         session
+    }
+
+    pub fn origin(&self) -> Origin {
+        self.lifetime.origin
     }
 
     pub fn snapshot(&self) -> Snapshot {
@@ -129,7 +132,7 @@ impl Session {
     }
 
     pub fn poll_output(&mut self) -> Option<Output> {
-        self.outputs.pop_front()
+        self.outputs.0.pop_front()
     }
 
     /// When [`Session::advance`] next has something to do.
@@ -196,7 +199,9 @@ impl Session {
                 outcome.inputs().for_each(|input| _ = self.feed(now, input, None));
             }
             WindowReport::Presented(..) => {}
-            WindowReport::Stalled { since, length } => self.record(since, Entry::Stall(length)),
+            WindowReport::Stalled { since, length } => {
+                self.outputs.record(since, Entry::Stall(length))
+            }
             WindowReport::Closed => {
                 self.abort(now, Abort::Closed, None);
                 self.failure.close();
@@ -229,27 +234,27 @@ impl Session {
                 // That the player closed another game's screen is no news for this one.
                 let is_stale =
                     phase == Phase::Aborted(Abort::Closed) && self.core.driver().is_some();
-                self.send(
+                self.outputs.send(
                     id,
                     Reply::Welcome(current, if is_stale { Phase::Hidden } else { phase }),
                 );
-                self.outputs.extend(self.picture.reply().map(|reply| Output::Send(id, reply)));
+                self.outputs.0.extend(self.picture.reply().map(|reply| Output::Send(id, reply)));
                 self.lifetime.heard(now);
             }
             (Request::Hello { .. }, _) | (_, Role::Stranger) => {
                 self.drop_client(now, id, "its handshake is out of order")
             }
-            (Request::Ping(number), _) => self.send(id, Reply::Pong(number)),
+            (Request::Ping(number), _) => self.outputs.send(id, Reply::Pong(number)),
             (Request::Clock(micros), _) => client.set_clock(now, Duration::from_micros(micros)),
             (Request::Join, _) => {
                 (client.role, client.attached) = (Role::Helper, Some(current));
-                self.send(id, Reply::Attached(current, phase));
+                self.outputs.send(id, Reply::Attached(current, phase));
             }
             (Request::Goodbye, _) => self.disconnect(now, id, Fate::Running),
             (Request::Attach(_), _) if self.clients.is_games_child(id) => {}
             (Request::Attach(window), _) => self.above = window.map(|window| (id, window)),
             (Request::Status { skip }, _) => {
-                self.send(id, Reply::Status(Box::new(self.status(now, id, skip))))
+                self.outputs.send_status(now, id, skip, &self.core, &self.clients)
             }
             (Request::Message { transition, message }, _) => {
                 self.handle_message(now, id, transition, message, assets)
@@ -278,7 +283,7 @@ impl Session {
             Message::Begin(begin) => {
                 (client.attached, is_game) = (None, !begin.launcher);
                 if self.clients.is_games_child(id) {
-                    return self.send(id, Reply::Refused(Rejection::Busy));
+                    return self.outputs.send(id, Reply::Refused(Rejection::Busy));
                 }
             }
             // JSON has no way to write these, and the core would ignore them.
@@ -317,32 +322,11 @@ impl Session {
             self.failure.close();
             self.watchdog.reset(now);
         }
-        self.core.set_history(if self.is_first() {
+        self.core.set_history(if self.core.is_first() {
             assets.first_history
         } else {
             assets.later_history
         });
-    }
-
-    fn is_first(&self) -> bool {
-        self.core.id() == TransitionId(1)
-    }
-
-    fn status(&self, now: Duration, asker: ClientId, skip: u32) -> Status {
-        let view = self.core.view();
-        Status {
-            phase: view.phase,
-            name: self.core.name().map(str::to_owned),
-            progress: view.progress_at(now),
-            status: view.status.to_string(),
-            clients: self
-                .clients
-                .statuses(now, self.core.driver())
-                .filter(|client| client.id != asker)
-                .collect(),
-            holds: self.core.holds().skip(skip as usize).take(limits::STATUS_HOLDS).collect(),
-            notes: Vec::new(),
-        }
     }
 
     fn handle_samples(&mut self, now: Duration, activities: &HashMap<u32, Activity>) {
@@ -380,21 +364,20 @@ impl Session {
         let warning = self
             .watchdog
             .check_driver(now, &self.core, &self.clients, |pid| activities.get(&pid).copied());
-        self.outputs.extend(warning.map(|warning| Output::Log(Level::Warn, warning)));
+        self.outputs.0.extend(warning.map(|warning| Output::Log(Level::Warn, warning)));
     }
 
     fn drop_client(&mut self, now: Duration, id: ClientId, why: &str) {
         if self.clients.0.contains_key(&id) {
-            self.outputs
-                .push_back(Output::Log(Level::Warn, format!("dropped client {}: {why}", id.0)));
-            self.send(id, Reply::Dropped(why.into()));
+            self.outputs.log(Level::Warn, format!("dropped client {}: {why}", id.0));
+            self.outputs.send(id, Reply::Dropped(why.into()));
             self.disconnect(now, id, Fate::Ended(None));
         }
     }
 
     fn disconnect(&mut self, now: Duration, id: ClientId, fate: Fate) {
         let Some(gone) = self.clients.0.remove(&id) else { return };
-        self.outputs.push_back(Output::HangUp(id));
+        self.outputs.push(Output::HangUp(id));
         if gone.role == Role::Stranger {
             return;
         }
@@ -429,7 +412,7 @@ impl Session {
     fn origin_ended(&mut self, now: Duration, fate: Fate) {
         if self.clients.0.values().all(|client| !client.is_origin) {
             self.lifetime.origin_ended(now, fate);
-            if let Some(reason) = self.lifetime.take_failure().filter(|_| self.is_first()) {
+            if let Some(reason) = self.lifetime.take_failure().filter(|_| self.core.is_first()) {
                 self.abort(now, Abort::Failed, in_own_words(&reason));
             }
         }
@@ -443,7 +426,7 @@ impl Session {
 
     fn set_picture(&mut self, picture: Picture) {
         if let Some(reply) = picture.reply().filter(|_| picture != self.picture) {
-            self.broadcast(&reply);
+            self.outputs.broadcast(&self.clients, &reply);
         }
         self.picture = picture;
     }
@@ -481,7 +464,7 @@ impl Session {
     fn close(&mut self, exit: Exit) {
         self.clients.0.clear();
         if self.exit.replace(exit).is_none() {
-            self.outputs.push_back(Output::Close);
+            self.outputs.push(Output::Close);
         }
     }
 
@@ -496,28 +479,15 @@ impl Session {
     fn report_failure(&mut self, now: Duration, effect: Effect, cause: Option<Cause>) {
         let Effect::Aborted(Abort::Failed | Abort::Lost) = effect else { return };
         let step = self.core.last_step();
-        let at = if step.is_empty() { String::new() } else { format!(" (last step: {step})") };
-        let text = match &cause {
-            Some(Cause::Message(why)) => format!("loading failed: {why}{at}"),
-            Some(ended) => format!(
-                "the game went away before it finished loading{at}. {}",
-                ended.describe(&self.theme.strings)
-            ),
-            None => format!("the game went away before it finished loading{at}"),
-        };
+        self.outputs.explain(&step, cause.as_ref(), &self.theme.strings);
         self.failure.open(now, step, cause);
-        let page = if self.failure.page().is_some() {
-            "showing the failure page"
-        } else {
-            "no failure page"
-        };
-        self.outputs
-            .extend([Output::Log(Level::Error, text), Output::Log(Level::Debug, page.into())]);
+        let page = if self.failure.page().is_some() { "showing the" } else { "no" };
+        self.outputs.log(Level::Debug, format!("{page} failure page"));
     }
 
     /// Gives the core an input that its client, if it has one, `said` at that time.
     fn feed(&mut self, now: Duration, input: CoreInput, said: Option<Duration>) -> Effect {
-        self.outputs.push_back(Output::Record(Line {
+        self.outputs.push(Output::Record(Line {
             at: now,
             said,
             entry: Entry::Input(input.clone()),
@@ -528,55 +498,8 @@ impl Session {
     }
 
     fn forward_outputs(&mut self) {
-        while let Some((at, output)) = self.core.poll_output() {
-            if let Some(event) = output.event() {
-                self.note_event(&event);
-                self.record(at, Entry::Event(event));
-            }
-            match output {
-                transition::Output::Reply(Some(id), reply) => self.send(id, reply),
-                transition::Output::Reply(None, reply) => self.broadcast(&reply),
-                transition::Output::Assumed(input) => self.record(at, Entry::Input(input)),
-            }
-        }
-    }
-
-    fn note_event(&mut self, event: &Event) {
-        let output = match event {
-            Event::Stuck { gate, owners } => {
-                let task = Some(self.core.task()).filter(|task| !task.is_empty());
-                let task = task.map_or(String::new(), |task| format!(" (running: {task})"));
-                Some(Output::Log(
-                    Level::Warn,
-                    format!(
-                        "still waiting after 10 s: the {gate} gate is held by {}{task}",
-                        owners.join(", ")
-                    ),
-                ))
-            }
-            // With no picture a start is another thing, and would teach the wrong times.
-            Event::Hidden => {
-                self.core.updated_history().filter(|_| self.picture != Picture::None).map(
-                    |history| {
-                        Output::Learn(load_name(self.core.name(), self.is_first()).into(), history)
-                    },
-                )
-            }
-            _ => Some(Output::Log(Level::Debug, format!("{event:?}"))),
-        };
-        self.outputs.extend(output);
-    }
-
-    fn record(&mut self, at: Duration, entry: Entry) {
-        self.outputs.push_back(Output::Record(Line::new(at, entry)));
-    }
-
-    fn send(&mut self, id: ClientId, reply: Reply) {
-        self.outputs.push_back(Output::Send(id, reply));
-    }
-
-    fn broadcast(&mut self, reply: &Reply) {
-        self.outputs.extend(self.clients.greeted().map(|id| Output::Send(id, reply.clone())));
+        // With no picture a start is another thing, and would teach the wrong times.
+        self.outputs.forward(&mut self.core, &self.clients, self.picture != Picture::None);
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use shaders::Tunnel;
 
-use super::{Asset, Fit, Kind, Paint, Table, Value};
+use super::{Asset, Fit, Kind, Paint, Table, Value, table::settings};
 use crate::render::Colour;
 
 #[derive(Clone)]
@@ -26,15 +26,20 @@ pub struct TexturedTunnel {
     pub textures: [Option<Asset>; 5],
 }
 
-#[derive(Clone)]
-pub struct Slides {
-    pub files: Arc<[Asset]>,
-    pub fit: Fit,
+settings!(Slides(table) {
+    files: Vec<Asset> = {
+        let files = ["file", "files"].map(|key| table.assets(key, Kind::Image)).concat();
+        if files.is_empty() {
+            table.lacks("a `file`, or a list of `files`");
+        }
+        files
+    },
+    fit: Fit = Fit::read(table, Fit::Cover),
     /// What shows before the first image, and beside one that does not cover the window.
-    pub colour: Colour,
-    pub interval: f64,
-    pub cross_fade: f32,
-}
+    colour: Colour = table.colour("colour", Colour::BLACK),
+    interval: f64 = table.number("interval", 1.0..=600.0, 6.0).into(),
+    cross_fade: f32 = table.number("cross_fade", 0.0..=60.0, 1.0),
+});
 
 type Reader = fn(&mut Table<'_>) -> Background;
 
@@ -65,25 +70,12 @@ fn paint(table: &mut Table<'_>) -> Background {
 }
 
 fn slides(table: &mut Table<'_>) -> Background {
-    let files: Vec<_> =
-        ["file", "files"].into_iter().flat_map(|key| table.assets(key, Kind::Image)).collect();
-    if files.is_empty() {
-        table.lacks("a `file`, or a list of `files`");
-    }
-    Background::Slides(Slides {
-        files: files.into(),
-        fit: Fit::read(table, Fit::Cover),
-        colour: table.colour("colour", Colour::BLACK),
-        interval: table.number("interval", 1.0..=600.0, 6.0).into(),
-        cross_fade: table.number("cross_fade", 0.0..=60.0, 1.0),
-    })
+    Background::Slides(Slides::read(table))
 }
 
 fn shader(table: &mut Table<'_>) -> Background {
-    let file = table.asset("file", Kind::Shader);
-    if file.is_none() {
-        table.lacks("a `file`");
-    } else if !table.has("fallback") {
+    let file = table.require(|table| table.asset("file", Kind::Shader), "a `file`");
+    if !table.has("fallback") {
         table.lacks("a `fallback`, such as \"tunnel\" or { colour = \"black\" }, for the first frames and for players with no GPU");
     }
     let fallback = table.table("fallback", |table| read_among(table, &TYPES[..TYPES.len() - 1]));

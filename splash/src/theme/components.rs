@@ -4,6 +4,7 @@ use std::{any::Any, sync::Arc, time::Duration};
 
 use super::{
     Asset, Curve, Fit, Kind, Length, Paint, Place, Size, Table, Template, TextStyle, Value,
+    table::settings,
 };
 use crate::render::Colour;
 
@@ -66,59 +67,27 @@ fn fader(table: &mut Table<'_>) -> Entry {
     }
 }
 
-#[derive(Clone)]
-pub struct Bar {
-    pub place: Place,
-    pub size: Size,
-    pub track: Colour,
-    pub fill: Arc<[Colour]>,
-    pub glow: f32,
-    pub rounded: bool,
-    pub leftward: bool,
-}
+settings!(Bar(table) {
+    place: Place = Place::read(table),
+    size: Size = Size::read(table, [Length::units(400.0), Length::units(4.0)]),
+    track: Colour = table.colour("track", Colour::hex(0xFFFFFF2E)),
+    fill: Arc<[Colour]> = table.get("colour", Value::colours).unwrap_or(vec![Colour::WHITE]).into(),
+    glow: f32 = table.number("glow", 0.0..=50.0, 0.0),
+    rounded: bool = table.flag("rounded", true),
+    leftward: bool = table.choice("direction", &[("right", false), ("left", true)]) == Some(true),
+});
 
-impl Bar {
-    fn read(table: &mut Table<'_>) -> Self {
-        Self {
-            place: Place::read(table),
-            size: Size::read(table, [Length::units(400.0), Length::units(4.0)]),
-            track: table.colour("track", Colour::hex(0xFFFFFF2E)),
-            fill: table.get("colour", Value::colours).unwrap_or_else(|| vec![Colour::WHITE]).into(),
-            glow: table.number("glow", 0.0..=50.0, 0.0),
-            rounded: table.flag("rounded", true),
-            leftward: table
-                .choice("direction", &[("right", false), ("left", true)])
-                .unwrap_or(false),
-        }
-    }
-}
-
-#[derive(Clone)]
-pub struct Ring {
-    pub place: Place,
-    pub size: f32,
-    pub thickness: f32,
-    pub colour: Colour,
-    pub track: Colour,
+settings!(Ring(table, measures: bool) {
+    place: Place = Place::read(table),
+    size: f32 = table.number("size", 4.0..=540.0, if measures { 96.0 } else { 28.0 }),
+    thickness: f32 = table.number("thickness", 0.5..=270.0, 3.0),
+    colour: Colour = table.colour("colour", Colour::WHITE),
+    track: Colour = table.colour("track", Colour::hex(if measures { 0xFFFFFF2E } else { 0 })),
     /// Turns a second, while it spins.
-    pub speed: f32,
+    speed: f32 = table.number("speed", -3.0..=3.0, 0.9),
     /// Whether it fills with progress. A spinner does not.
-    pub measures: bool,
-}
-
-impl Ring {
-    fn read(table: &mut Table<'_>, measures: bool) -> Self {
-        Self {
-            place: Place::read(table),
-            size: table.number("size", 4.0..=540.0, if measures { 96.0 } else { 28.0 }),
-            thickness: table.number("thickness", 0.5..=270.0, 3.0),
-            colour: table.colour("colour", Colour::WHITE),
-            track: table.colour("track", Colour::hex(if measures { 0xFFFFFF2E } else { 0 })),
-            speed: table.number("speed", -3.0..=3.0, 0.9),
-            measures,
-        }
-    }
-}
+    measures: bool = measures,
+});
 
 #[derive(Clone, Copy)]
 pub enum Direction {
@@ -128,128 +97,65 @@ pub enum Direction {
     Down,
 }
 
-#[derive(Clone)]
-pub struct Image {
-    pub place: Place,
-    pub size: Size,
-    pub asset: Option<Asset>,
-    pub fit: Fit,
-    /// For one that fills: which way, and the opacity of the part that is still empty.
-    pub fill: Option<(Direction, f32)>,
-}
+const DIRECTIONS: [(&str, Direction); 4] = [
+    ("right", Direction::Right),
+    ("left", Direction::Left),
+    ("up", Direction::Up),
+    ("down", Direction::Down),
+];
 
-impl Image {
-    fn read(table: &mut Table<'_>, fills: bool) -> Self {
-        let asset = table.asset("file", Kind::Image);
-        if asset.is_none() {
-            table.lacks("a `file`");
-        }
-        let directions = [
-            ("right", Direction::Right),
-            ("left", Direction::Left),
-            ("up", Direction::Up),
-            ("down", Direction::Down),
-        ];
-        Self {
-            asset,
-            place: Place::read(table),
-            size: Size::read(table, [Length::units(400.0), Length::units(200.0)]),
-            fit: Fit::read(table, Fit::Contain),
-            fill: fills.then(|| {
-                (
-                    table.choice("direction", &directions).unwrap_or(Direction::Right),
-                    table.number("empty", 0.0..=1.0, 0.2),
-                )
-            }),
-        }
-    }
-}
+settings!(Image(table, fills: bool) {
+    asset: Option<Asset> = table.require(|table| table.asset("file", Kind::Image), "a `file`"),
+    place: Place = Place::read(table),
+    size: Size = Size::read(table, [Length::units(400.0), Length::units(200.0)]),
+    fit: Fit = Fit::read(table, Fit::Contain),
+    fill: Option<Fill> = fills.then(|| Fill::read(table)),
+});
 
-#[derive(Clone)]
-pub struct Text {
-    pub template: Template,
-    pub style: TextStyle,
-}
+settings!(Fill(table) {
+    direction: Direction = table.choice("direction", &DIRECTIONS).unwrap_or(Direction::Right),
+    /// The opacity of the part that is still empty.
+    empty: f32 = table.number("empty", 0.0..=1.0, 0.2),
+});
 
-impl Text {
-    fn read(table: &mut Table<'_>, default: Option<&str>) -> Self {
-        if default.is_none() && !table.has("text") {
-            table.lacks("a `text`");
-        }
-        let template = table.get("text", Template::parse).or(default.map(Template::plain));
-        Self { template: template.unwrap_or_default(), style: TextStyle::read(table, 1) }
-    }
-}
+settings!(Text(table, default: Option<&str>) {
+    template: Template = {
+        let text = table.get("text", Template::parse).or(default.map(Template::plain));
+        table.require(|_| text, "a `text`").unwrap_or_default()
+    },
+    style: TextStyle = TextStyle::read(table, 1),
+});
 
-#[derive(Clone)]
-pub struct Tips {
-    pub listed: Arc<[Arc<str>]>,
-    pub file: Option<Asset>,
-    pub interval: f64,
-    pub style: TextStyle,
-}
-
-impl Tips {
-    fn read(table: &mut Table<'_>) -> Self {
-        let listed = table.get("tips", |value| value.list(|tip| tip.text().map(Arc::from)));
-        let file = table.asset("file", Kind::Lines);
-        if listed.is_none() && file.is_none() {
+settings!(Tips(table) {
+    listed: Vec<Arc<str>> =
+        table.get("tips", |value| value.list(|tip| tip.text().map(Arc::from))).unwrap_or_default(),
+    file: Option<Asset> = {
+        if listed.is_empty() && !table.has("file") {
             table.lacks("a list of `tips`, or a `file` with one on each line");
         }
-        Self {
-            listed: listed.unwrap_or_default().into(),
-            file,
-            interval: table.number("interval", 1.0..=600.0, 6.0).into(),
-            style: TextStyle::read(table, 3),
-        }
-    }
-}
+        table.asset("file", Kind::Lines)
+    },
+    interval: f64 = table.number("interval", 1.0..=600.0, 6.0).into(),
+    style: TextStyle = TextStyle::read(table, 3),
+});
 
-#[derive(Clone)]
-pub struct Plate {
-    pub place: Place,
-    pub size: Size,
-    pub paint: Paint,
-    pub radius: f32,
-}
+settings!(Plate(table) {
+    place: Place = Place::read(table),
+    size: Size = Size::read(table, [Length::WHOLE; 2]),
+    paint: Paint = Paint::read(table, Colour::hex(0x000000A0)),
+    radius: f32 = table.number("radius", 0.0..=500.0, 0.0),
+});
 
-impl Plate {
-    fn read(table: &mut Table<'_>) -> Self {
-        Self {
-            place: Place::read(table),
-            size: Size::read(table, [Length::WHOLE; 2]),
-            paint: Paint::read(table, Colour::hex(0x000000A0)),
-            radius: table.number("radius", 0.0..=500.0, 0.0),
-        }
-    }
-}
-
-#[derive(Clone)]
-pub struct Panels {
-    pub paint: Paint,
-    pub image: Option<Asset>,
-    pub edge: Colour,
-    pub edge_width: f32,
+settings!(Panels(table) {
+    paint: Paint = Paint::read(table, Colour::hex(0x14161CFF)),
+    image: Option<Asset> = table.asset("file", Kind::Image),
+    edge: Colour = table.colour("edge", Colour::hex(0)),
+    edge_width: f32 = table.number("edge_width", 0.0..=50.0, 1.0),
     /// The axis that they slide along: 0 across, 1 down.
-    pub axis: usize,
+    axis: usize = table.choice("slide", &[("horizontal", 0), ("vertical", 1)]).unwrap_or(0),
     /// How far along that axis they meet.
-    pub seam: f32,
+    seam: f32 = table.number("seam", 0.0..=1.0, 0.5),
     /// To meet, and to part.
-    pub times: [Duration; 2],
-    pub curve: Curve,
-}
-
-impl Panels {
-    fn read(table: &mut Table<'_>) -> Self {
-        Self {
-            paint: Paint::read(table, Colour::hex(0x14161CFF)),
-            image: table.asset("file", Kind::Image),
-            edge: table.colour("edge", Colour::hex(0)),
-            edge_width: table.number("edge_width", 0.0..=50.0, 1.0),
-            axis: table.choice("slide", &[("horizontal", 0), ("vertical", 1)]).unwrap_or(0),
-            seam: table.number("seam", 0.0..=1.0, 0.5),
-            times: ["meet", "part"].map(|key| table.seconds(key, 0.0..=60.0, 0.5)),
-            curve: table.get("curve", Curve::parse).unwrap_or(Curve::Smoothstep),
-        }
-    }
-}
+    times: [Duration; 2] = ["meet", "part"].map(|key| table.seconds(key, 0.0..=60.0, 0.5)),
+    curve: Curve = table.get("curve", Curve::parse).unwrap_or(Curve::Smoothstep),
+});

@@ -2,45 +2,29 @@
 
 use std::sync::Arc;
 
-use super::Table;
+use super::{Table, table::settings};
 
-#[derive(Clone)]
-pub struct Strings {
+settings!(Strings(table) {
     /// What a screen reader calls the bar.
-    pub progress: Arc<str>,
-    pub still_working: Arc<str>,
-    pub waiting: Arc<str>,
-    pub stopped: Arc<str>,
-    pub while_loading: Arc<str>,
-    pub exit_code: Arc<str>,
-    pub signal: Arc<str>,
-    pub no_reason: Arc<str>,
-    pub log: Arc<str>,
-    pub dismiss: Arc<str>,
+    progress: Arc<str> = text(table, "progress", "Loading progress"),
+    still_working: Arc<str> = text(table, "still_working", "Still working…"),
+    waiting: Arc<str> = text(
+        table,
+        "waiting",
+        "Waiting for the game. It may be asking for something in another window.",
+    ),
+    stopped: Arc<str> = text(table, "stopped", "The game stopped while loading"),
+    while_loading: Arc<str> = text(table, "while_loading", "Last step: {}"),
+    exit_code: Arc<str> = text(table, "exit_code", "It exited with code {}."),
+    signal: Arc<str> = text(table, "signal", "It was ended by signal {}."),
+    no_reason: Arc<str> = text(table, "no_reason", "It closed without saying why."),
+    log: Arc<str> = text(table, "log", "The log is in {}"),
     /// From bytes upwards by thousands, with spaces between.
-    pub byte_units: Arc<str>,
-    pub per_second: Arc<str>,
-}
+    byte_units: Arc<str> = text(table, "byte_units", "B kB MB GB TB"),
+    per_second: Arc<str> = text(table, "per_second", "{}/s"),
+    dismiss: Arc<str> = text(table, "dismiss", "Press any key or click to close"),
+});
 
-impl Strings {
-    pub(super) fn read(table: &mut Table<'_>) -> Self {
-        let mut string = |key, default: &str| table.text(key).as_deref().unwrap_or(default).into();
-        Self {
-            progress: string("progress", "Loading progress"),
-            still_working: string("still_working", "Still working…"),
-            waiting: string(
-                "waiting",
-                "Waiting for the game. It may be asking for something in another window.",
-            ),
-            stopped: string("stopped", "The game stopped while loading"),
-            while_loading: string("while_loading", "Last step: {}"),
-            exit_code: string("exit_code", "It exited with code {}."),
-            signal: string("signal", "It was ended by signal {}."),
-            no_reason: string("no_reason", "It closed without saying why."),
-            log: string("log", "The log is in {}"),
-            byte_units: string("byte_units", "B kB MB GB TB"),
-            per_second: string("per_second", "{}/s"),
-            dismiss: string("dismiss", "Press any key or click to close"),
-        }
-    }
+fn text(table: &mut Table<'_>, key: &'static str, default: &str) -> Arc<str> {
+    table.text(key).as_deref().unwrap_or(default).into()
 }

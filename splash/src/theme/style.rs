@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use cosmic_text::Align;
 
-use super::{Asset, Kind, Length, Place, Table, Value};
+use super::{Asset, Kind, Length, Place, Table, Value, table::settings};
 use crate::render::Colour;
 
 /// One colour, or a gradient.
@@ -41,41 +41,23 @@ impl Fit {
     }
 }
 
-/// Where a text goes, and how it is set.
-#[derive(Clone)]
-pub struct TextStyle {
-    pub place: Place,
-    pub font: Option<Asset>,
-    pub size: f32,
-    pub bold: bool,
-    pub spacing: f32,
-    pub colour: Colour,
-    pub shadow: Colour,
-    pub width: Length,
-    pub lines: usize,
-    pub align: Align,
-}
+const ALIGNS: [(&str, Align); 3] =
+    [("left", Align::Left), ("centre", Align::Center), ("right", Align::Right)];
 
-impl TextStyle {
-    pub fn read(table: &mut Table<'_>, lines: u8) -> Self {
-        let (place, colour) = (Place::read(table), table.colour("colour", Colour::WHITE));
-        let aligns = [("left", Align::Left), ("centre", Align::Center), ("right", Align::Right)];
-        let [red, green, blue, _] = colour.0;
-        let contrast =
-            if 0.3 * red + 0.6 * green + 0.1 * blue > 0.35 { 0x000000E6 } else { 0xFFFFFFE6 };
-        Self {
-            place,
-            colour,
-            font: table.asset("font", Kind::Font),
-            size: table.number("size", 4.0..=200.0, 18.0),
-            bold: table.flag("bold", false),
-            spacing: table.number("letter_spacing", -0.2..=2.0, 0.0),
-            shadow: table.colour("shadow", Colour::hex(contrast)),
-            width: table.get("width", Length::parse).unwrap_or(Length { share: 0.85, units: 0.0 }),
-            lines: table.number("lines", 1.0..=20.0, lines.into()) as usize,
-            align: table
-                .choice("align", &aligns)
-                .unwrap_or(aligns[(2.0 * place.anchor[0]) as usize].1),
-        }
-    }
+settings!(TextStyle(table, lines: u8) {
+    place: Place = Place::read(table),
+    colour: Colour = table.colour("colour", Colour::WHITE),
+    font: Option<Asset> = table.asset("font", Kind::Font),
+    size: f32 = table.number("size", 4.0..=200.0, 18.0),
+    bold: bool = table.flag("bold", false),
+    spacing: f32 = table.number("letter_spacing", -0.2..=2.0, 0.0),
+    shadow: Colour = table.colour("shadow", contrasting(colour)),
+    width: Length = table.get("width", Length::parse).unwrap_or(Length { share: 0.85, units: 0.0 }),
+    lines: usize = table.number("lines", 1.0..=20.0, lines.into()) as usize,
+    align: Align =
+        table.choice("align", &ALIGNS).unwrap_or(ALIGNS[(2.0 * place.anchor[0]) as usize].1),
+});
+
+fn contrasting(Colour([red, green, blue, _]): Colour) -> Colour {
+    Colour::hex(if 0.3 * red + 0.6 * green + 0.1 * blue > 0.35 { 0x000000E6 } else { 0xFFFFFFE6 })
 }

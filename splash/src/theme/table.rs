@@ -12,6 +12,28 @@ use super::{
 };
 use crate::render::Colour;
 
+/// Declares a struct of settings, each with how `read` gets it from a table, in that order.
+macro_rules! settings {
+    ($(#[$doc:meta])* $name:ident($table:ident $(, $argument:ident: $kind:ty)*) {
+        $($(#[$field_doc:meta])* $field:ident: $type:ty = $value:expr,)+
+    }) => {
+        $(#[$doc])*
+        #[derive(Clone)]
+        pub struct $name {
+            $($(#[$field_doc])* pub $field: $type,)+
+        }
+
+        impl $name {
+            pub fn read($table: &mut Table<'_> $(, $argument: $kind)*) -> Self {
+                $(let $field: $type = $value;)+
+                Self { $($field),+ }
+            }
+        }
+    };
+}
+
+pub(super) use settings;
+
 /// The most components in a theme.
 const MOST_PARTS: usize = 1000;
 
@@ -217,6 +239,19 @@ impl<'a> Table<'a> {
     /// Notes that the table lacks `what`, which a misspelt key is the likelier cause of.
     pub(crate) fn lacks(&mut self, what: impl Into<String>) {
         self.lack.get_or_insert(what.into());
+    }
+
+    /// Gives what `read` finds, and notes that the table lacks `what` if that is nothing.
+    pub(crate) fn require<T>(
+        &mut self,
+        read: impl FnOnce(&mut Self) -> Option<T>,
+        what: &str,
+    ) -> Option<T> {
+        let value = read(self);
+        if value.is_none() {
+            self.lacks(what);
+        }
+        value
     }
 
     /// Notes that it has none of `types`. Nothing else can be read then, so no other key is called unknown.

@@ -105,6 +105,11 @@ impl Transitions {
         self.current.id
     }
 
+    /// Whether it is the screen's first.
+    pub fn is_first(&self) -> bool {
+        self.current.id == TransitionId(1)
+    }
+
     /// Where it stands.
     pub fn phase(&self) -> Phase {
         self.current.phase

@@ -1,5 +1,6 @@
 //! Linux: X11, Wayland and gamescope, and the desktop's settings.
 
+mod defaults;
 mod gamescope;
 mod window_watcher;
 mod x11;
@@ -13,6 +14,7 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
+pub use defaults::*;
 use rustix::fs::{MemfdFlags, memfd_create};
 pub use window_watcher::WindowWatcher;
 use winit::{
@@ -27,11 +29,6 @@ use super::{
     window_system::{Unsupported, WindowSystem},
 };
 use crate::{os, session::WindowReport};
-
-pub const GPU_SPOILS_WINDOW: bool = false;
-
-/// winit's own wait is enough.
-pub fn wait_for_message(_: Option<std::time::Duration>) {}
 
 /// Nothing is typed into the screen, and Xlib would spend longer on its compose table and input
 /// method than all the rest of the start takes. It has to be called before any thread starts.

@@ -1,4 +1,4 @@
-//! Manners on Windows: an owned, layered window that does not activate.
+//! Stacking, focus and opacity on Windows: an owned, layered window that does not activate.
 
 use std::ptr;
 
@@ -76,7 +76,7 @@ impl Win32 {
     }
 
     /// Gives the keyboard to whichever of the two should have it, if the other one has.
-    fn settle_keyboard(&self) {
+    fn update_focus(&self) {
         let Some(GameWindow(game)) = self.game else { return };
         let (from, to) = if self.wants_keys { (game, self.own) } else { (self.own, game) };
         // SAFETY: as above.
@@ -155,20 +155,20 @@ impl WindowSystem for Win32 {
         // SAFETY: it touches no memory, and fails harmlessly unless this window is in front.
         unsafe { AllowSetForegroundWindow(ASFW_ANY) };
         let area = self.area_of(game?).filter(|area| self.area.replace(*area) != Some(*area))?;
-        self.settle_keyboard();
+        self.update_focus();
         Some(area)
     }
 
     fn want_keys(&mut self, wanted: bool) {
         if std::mem::replace(&mut self.wants_keys, wanted) != wanted {
             self.restyle();
-            self.settle_keyboard();
+            self.update_focus();
         }
     }
 
     fn leave(&mut self) {
         self.wants_keys = false;
-        self.settle_keyboard();
+        self.update_focus();
     }
 }
 

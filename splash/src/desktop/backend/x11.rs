@@ -1,4 +1,4 @@
-//! Manners on X11, with or without a window manager and a compositor.
+//! Stacking, focus and opacity on X11, through EWMH hints, with or without a window manager and a compositor.
 //!
 //! This has a connection of its own, since winit's hears only of winit's windows. The game's window
 //! can go at any moment, so a request that fails is no error.
@@ -33,7 +33,7 @@ const ABOVE_ALL: Duration = Duration::from_secs(2);
 /// In a request to the window manager: it comes from a pager, and is not to be second-guessed.
 const PAGER: u32 = 2;
 
-type Done<T = ()> = Result<T, Box<dyn Error>>;
+type XResult<T = ()> = Result<T, Box<dyn Error>>;
 
 x11rb::atom_manager! {
     Atoms: AtomsCookie {
@@ -52,12 +52,12 @@ pub struct X11 {
     compositor_selection: u32,
     has_manager: bool,
     has_compositor: bool,
-    own: Own,
+    own: OwnWindow,
 }
 
 /// The state of the screen's current window.
 #[derive(Default)]
-struct Own {
+struct OwnWindow {
     id: u32,
     game: Option<u32>,
     showing: bool,
@@ -69,7 +69,7 @@ struct Own {
 }
 
 impl X11 {
-    pub fn connect() -> Done<Self> {
+    pub fn connect() -> XResult<Self> {
         let (x, screen) = x11rb::connect(None)?;
         let (atoms, selection) =
             (Atoms::new(&x)?, x.intern_atom(false, format!("_NET_WM_CM_S{screen}").as_bytes())?);
@@ -82,13 +82,13 @@ impl X11 {
             compositor_selection,
             has_manager: false,
             has_compositor: false,
-            own: Own::default(),
+            own: OwnWindow::default(),
         };
-        system.look_around()?;
+        system.detect_managers()?;
         Ok(system)
     }
 
-    fn look_around(&mut self) -> Done {
+    fn detect_managers(&mut self) -> XResult {
         let (root, owner) = (
             self.x.get_window_attributes(self.root)?,
             self.x.get_selection_owner(self.compositor_selection)?,
@@ -98,11 +98,11 @@ impl X11 {
         Ok(())
     }
 
-    fn is_viewable(&self, window: u32) -> Done<bool> {
+    fn is_viewable(&self, window: u32) -> XResult<bool> {
         Ok(self.x.get_window_attributes(window)?.reply()?.map_state == MapState::VIEWABLE)
     }
 
-    fn area(&self, window: u32) -> Done<Option<Rect>> {
+    fn area(&self, window: u32) -> XResult<Option<Rect>> {
         let (size, corner) =
             (self.x.get_geometry(window)?, self.x.translate_coordinates(window, self.root, 0, 0)?);
         let (size, corner) = (size.reply()?, corner.reply()?);
@@ -115,7 +115,18 @@ impl X11 {
         Ok(self.is_viewable(window)?.then_some(area))
     }
 
-    fn ask_manager(&self, window: u32, what: u32, data: [u32; 5]) -> Done {
+    fn set_property(&self, name: impl Into<u32>, kind: AtomEnum, value: u32) -> XResult {
+        self.x.change_property32(PropMode::REPLACE, self.own.id, name, kind, &[value])?;
+        Ok(())
+    }
+
+    fn select_events(&self, window: u32, mask: EventMask) -> XResult {
+        self.x
+            .change_window_attributes(window, &ChangeWindowAttributesAux::new().event_mask(mask))?;
+        Ok(())
+    }
+
+    fn ask_manager(&self, window: u32, what: u32, data: [u32; 5]) -> XResult {
         let mask = EventMask::SUBSTRUCTURE_REDIRECT | EventMask::SUBSTRUCTURE_NOTIFY;
         self.x.send_event(
             false,
@@ -126,7 +137,7 @@ impl X11 {
         Ok(())
     }
 
-    fn set_above_all(&mut self, above: bool) -> Done {
+    fn set_above_all(&mut self, above: bool) -> XResult {
         if self.own.above_all_since.is_some() != above {
             self.own.above_all_since = above.then(Instant::now);
             let data = [above.into(), self.atoms._NET_WM_STATE_ABOVE, 0, PAGER, 0];
@@ -136,7 +147,7 @@ impl X11 {
     }
 
     /// Gives `to` the keyboard if `from` has it, or nobody has. Another program keeps it.
-    fn pass_keyboard(&self, from: Option<u32>, to: u32) -> Done {
+    fn pass_focus(&self, from: Option<u32>, to: u32) -> XResult {
         let focus = self.x.get_input_focus()?.reply()?.focus;
         let is_free = focus == self.root || focus <= InputFocus::POINTER_ROOT.into();
         if (Some(focus) == from || is_free) && self.is_viewable(to)? {
@@ -154,27 +165,21 @@ impl X11 {
     }
 
     /// Puts the keyboard where it belongs: with a prompt, or else with the game.
-    fn settle_keyboard(&self) -> Done {
-        let Own { id, game, wants_keys, .. } = self.own;
+    fn update_focus(&self) -> XResult {
+        let OwnWindow { id, game, wants_keys, .. } = self.own;
         WmHints { input: Some(game.is_none() || wants_keys), ..WmHints::new() }.set(&self.x, id)?;
         match game {
-            _ if wants_keys => self.pass_keyboard(game, id),
-            Some(game) => self.pass_keyboard(Some(id), game),
+            _ if wants_keys => self.pass_focus(game, id),
+            Some(game) => self.pass_focus(Some(id), game),
             None => Ok(()),
         }
     }
 
     /// Ties the window to the game's, or to none. Deleting first makes a manager look again.
-    fn link(&mut self) -> Done {
+    fn link(&mut self) -> XResult {
         self.x.delete_property(self.own.id, AtomEnum::WM_TRANSIENT_FOR.into())?;
         if let Some(game) = self.own.game {
-            self.x.change_property32(
-                PropMode::REPLACE,
-                self.own.id,
-                AtomEnum::WM_TRANSIENT_FOR,
-                AtomEnum::WINDOW,
-                &[game],
-            )?;
+            self.set_property(AtomEnum::WM_TRANSIENT_FOR, AtomEnum::WINDOW, game)?;
         }
         let is_hidden = self
             .own
@@ -187,18 +192,15 @@ impl X11 {
             )?;
         }
         self.set_above_all(is_hidden && self.has_manager && self.own.showing)?;
-        self.settle_keyboard()
+        self.update_focus()
     }
 
-    fn change_game(&mut self, game: Option<u32>) -> Done {
+    fn change_game(&mut self, game: Option<u32>) -> XResult {
         for (window, mask) in
             [(self.own.game, EventMask::NO_EVENT), (game, EventMask::STRUCTURE_NOTIFY)]
         {
             if let Some(window) = window {
-                self.x.change_window_attributes(
-                    window,
-                    &ChangeWindowAttributesAux::new().event_mask(mask),
-                )?;
+                self.select_events(window, mask)?;
             }
         }
         self.own.game = game;
@@ -207,7 +209,7 @@ impl X11 {
         Ok(self.x.sync()?)
     }
 
-    fn keep_up(&mut self, game: Option<u32>) -> Done<Option<Rect>> {
+    fn follow_game(&mut self, game: Option<u32>) -> XResult<Option<Rect>> {
         let mut moved = game != self.own.game;
         if moved {
             self.change_game(game)?;
@@ -232,7 +234,7 @@ impl X11 {
         Ok(area.filter(|area| self.own.area.replace(*area) != Some(*area)))
     }
 
-    fn attempt<T: Default>(&mut self, work: impl FnOnce(&mut Self) -> Done<T>) -> T {
+    fn ignoring_errors<T: Default>(&mut self, work: impl FnOnce(&mut Self) -> XResult<T>) -> T {
         let done = work(self).unwrap_or_default();
         let _ = self.x.flush();
         done
@@ -267,24 +269,18 @@ impl WindowSystem for X11 {
     }
 
     fn adopt(&mut self, window: &Window, above: Option<GameWindow>, first: bool) {
-        self.own = Own {
+        self.own = OwnWindow {
             id: u64::from(window.id()) as u32,
             takes_keyboard: first && above.is_none(),
-            ..Own::default()
+            ..OwnWindow::default()
         };
-        self.attempt(|system| {
+        self.ignoring_errors(|system| {
             if !first {
-                system.look_around()?;
+                system.detect_managers()?;
             }
             if !system.own.takes_keyboard {
                 let time = system.atoms._NET_WM_USER_TIME;
-                system.x.change_property32(
-                    PropMode::REPLACE,
-                    system.own.id,
-                    time,
-                    AtomEnum::CARDINAL,
-                    &[0],
-                )?;
+                system.set_property(time, AtomEnum::CARDINAL, 0)?;
             }
             if system.has_compositor {
                 system.set_opacity(0.0);
@@ -295,11 +291,11 @@ impl WindowSystem for X11 {
 
     fn is_showing(&mut self) -> bool {
         if !self.own.showing {
-            self.own.showing =
-                !self.has_manager || self.attempt(|system| system.is_viewable(system.own.id));
+            self.own.showing = !self.has_manager
+                || self.ignoring_errors(|system| system.is_viewable(system.own.id));
             // The game's window may have come up over it before the two were linked.
             if self.own.showing && self.has_manager && self.own.game.is_some() {
-                self.attempt(Self::link);
+                self.ignoring_errors(Self::link);
             }
         }
         // With no manager nothing else would give it the keyboard, for Esc or a prompt.
@@ -308,7 +304,7 @@ impl WindowSystem for X11 {
             && self.is_viewable(self.own.id).unwrap_or(false)
         {
             self.own.takes_keyboard = false;
-            self.attempt(|system| system.pass_keyboard(None, system.own.id));
+            self.ignoring_errors(|system| system.pass_focus(None, system.own.id));
         }
         self.own.showing
     }
@@ -324,41 +320,32 @@ impl WindowSystem for X11 {
     fn set_opacity(&mut self, opacity: f32) {
         let value = (f64::from(opacity) * f64::from(u32::MAX)) as u32;
         if self.own.opacity.replace(value) != Some(value) {
-            self.attempt(|system| {
+            self.ignoring_errors(|system| {
                 let property = system.atoms._NET_WM_WINDOW_OPACITY;
-                system.x.change_property32(
-                    PropMode::REPLACE,
-                    system.own.id,
-                    property,
-                    AtomEnum::CARDINAL,
-                    &[value],
-                )?;
+                system.set_property(property, AtomEnum::CARDINAL, value)?;
                 Ok(())
             });
         }
     }
 
     fn follow(&mut self, game: Option<GameWindow>) -> Option<Rect> {
-        self.attempt(|system| system.keep_up(game.and_then(id_of)))
+        self.ignoring_errors(|system| system.follow_game(game.and_then(id_of)))
     }
 
     fn want_keys(&mut self, wanted: bool) {
         if std::mem::replace(&mut self.own.wants_keys, wanted) != wanted {
-            self.attempt(|system| system.settle_keyboard());
+            self.ignoring_errors(|system| system.update_focus());
         }
     }
 
     fn leave(&mut self) {
         if let Some(game) = self.own.game {
-            self.attempt(|system| {
-                system.pass_keyboard(Some(system.own.id), game)?;
-                system.x.change_window_attributes(
-                    game,
-                    &ChangeWindowAttributesAux::new().event_mask(EventMask::NO_EVENT),
-                )?;
+            self.ignoring_errors(|system| {
+                system.pass_focus(Some(system.own.id), game)?;
+                system.select_events(game, EventMask::NO_EVENT)?;
                 Ok(system.x.sync()?)
             });
         }
-        self.own = Own::default();
+        self.own = OwnWindow::default();
     }
 }

@@ -7,7 +7,7 @@ use crate::{
         images::{self, Fitting},
         worker::Deferred,
     },
-    theme::components::{Direction, Image},
+    theme::components::{Direction, Fill, Image},
 };
 
 pub fn draw(image: &Image, raster: &mut Deferred<Fitting, Option<Raster>>, frame: &mut Frame<'_>) {
@@ -18,7 +18,7 @@ pub fn draw(image: &Image, raster: &mut Deferred<Fitting, Option<Raster>>, frame
     };
     let rect = image.place.rect(frame, raster.size());
     let layer = Layer::new(raster, rect.x, rect.y);
-    let Some((direction, empty)) = image.fill else { return frame.draw(layer) };
+    let Some(Fill { direction, empty }) = image.fill else { return frame.draw(layer) };
     let Some(progress) = frame.progress() else {
         return frame.draw(layer.opacity(empty * frame.pulse()));
     };
