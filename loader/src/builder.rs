@@ -69,9 +69,9 @@ impl Builder {
     }
 
     /// For tools that are not the game: never start a screen, and give up on a running one after
-    /// `patience`. Such a client's exit never ends a transition that it did not begin.
-    pub fn connect_only(mut self, patience: Duration) -> Self {
-        self.connect_only = Some(patience);
+    /// `timeout`. Such a client's exit never ends a transition that it did not begin.
+    pub fn connect_only(mut self, timeout: Duration) -> Self {
+        self.connect_only = Some(timeout);
         self
     }
 

@@ -13,7 +13,7 @@
 //! loading.wait_hidden();
 //! ```
 //!
-//! Nothing here fails, panics or does I/O on the caller's thread. Only the waits block, and
+//! Nothing here fails, panics, reads or writes on the caller's thread. Only the waits block, and
 //! [`Loading::fail`] for at most a second. With no screen every call does nothing and every wait
 //! returns at once, so a game needs no second path for that case.
 

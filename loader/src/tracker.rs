@@ -72,6 +72,7 @@ struct State {
     stopped: Option<Outcome>,
     events: VecDeque<Event>,
     awaited: bool,
+    has_failed: bool,
     wakers: HashMap<u64, Waker>,
     on_change: Option<Arc<dyn Fn() + Send + Sync>>,
 }
@@ -130,6 +131,11 @@ impl Tracker {
         !mem::replace(&mut state.awaited, true) && state.outcome(Gate::Show).is_none()
     }
 
+    /// Whether this is the first `fail`. A panic says it for every guard that it drops.
+    pub fn is_first_failure(&self) -> bool {
+        self.state.lock().is_some_and(|mut state| !mem::replace(&mut state.has_failed, true))
+    }
+
     pub fn is_over(&self) -> bool {
         self.state.lock().is_none_or(|state| state.is_over())
     }
@@ -183,11 +189,11 @@ impl Tracker {
         }
     }
 
-    /// Rouses whoever waits. This runs the game's code, so no lock may be held.
+    /// Wakes whoever waits. This runs the game's code, so no lock may be held.
     pub fn notify(&self) {
         let Some(mut state) = self.state.lock() else { return };
         let wakers = mem::take(&mut state.wakers);
-        // Once the transition is over the callback goes, since it may own a handle to this track.
+        // Once the transition is over the callback goes, since it may own a handle to this tracker.
         let on_change =
             if state.is_over() { state.on_change.take() } else { state.on_change.clone() };
         drop(state);

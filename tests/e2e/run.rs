@@ -150,18 +150,34 @@ fn what_a_launcher_leaves_running_gets_a_page_only_for_its_own_failure() {
             "splash send progress 0.4; (sleep 0.3; exec sh -c 'kill -SEGV $$') &",
             Some("It was ended by signal 11"),
         ),
-        ("(exit 7) &", Some("It exited with code 7")),
+        ("(sleep 0.5; exit 7) &", Some("It exited with code 7")),
+        (
+            "(sleep 1; exit 7) & (sleep 0.3; exec sh -c 'kill -SEGV $$') &",
+            Some("It was ended by signal 11"),
+        ),
+        ("(sh -c 'sleep 0.1; kill -SEGV $$' &); sleep 1;", Some("It was ended by signal 11")),
         ("setsid sleep 2 &", None),
     ];
     for (script, cause) in cases {
         let (sandbox, _observer) = Sandbox::with_display();
-        // The shell stays until its child has been started, and then leaves it uncollected.
-        let mut splash = run(&sandbox, &[], &format!("{script} exec sleep 0.1"));
+        let mut splash = run(&sandbox, &[], script);
         assert_eq!(splash.code(), 0);
         let why = if cause.is_some() { Abort::Failed } else { Abort::Cancelled };
         assert_eq!(ended(&sandbox).last(), Some(&Event::Aborted(why)), "{script}");
         cause.inspect(|cause| splash.expect_stderr(&format!("loading failed: {cause}")));
     }
+}
+
+#[test]
+fn a_child_that_the_shell_gave_it_is_not_waited_for() {
+    let (sandbox, _observer) = Sandbox::with_display();
+    assert_eq!(
+        sandbox
+            .shell("sleep 0 & false & exec splash run --record=log.jsonl -- sleep 0.3 > >(cat)")
+            .code(),
+        0
+    );
+    assert_eq!(ended(&sandbox).last(), Some(&Event::Aborted(Abort::Cancelled)));
 }
 
 #[test]

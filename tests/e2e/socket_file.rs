@@ -93,7 +93,9 @@ fn an_inherited_socket_is_waited_for_only_while_a_screen_may_be_starting() {
     let (sandbox, waited) = (Sandbox::headless(), std::time::Duration::from_millis(200));
     assert!(may_be_starting(&fresh(), waited) && !may_be_starting(&fresh_without_race(), waited));
     let socket = sandbox.path("no-process-has-this-name.sock");
-    assert!(!may_be_starting(&socket, waited));
+    let _inheritor = sandbox.spawn(sandbox.command("cat").env(loader::SOCKET_VARIABLE, &socket));
+    // Any process is a possible screen between its fork and its exec.
+    until("no screen to be expected", || !may_be_starting(&socket, waited));
     let script = sandbox.spawn(sandbox.command("sh").args(["-c", "echo; read go"]).arg(&socket));
     script.line();
     assert!(may_be_starting(&socket, waited));

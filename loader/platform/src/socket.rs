@@ -90,6 +90,6 @@ pub fn may_be_starting(socket: &Path, waited: Duration) -> bool {
         .and_then(|part| u64::from_str_radix(part.split_once('-')?.1, 16).ok());
     match named.map(Duration::from_millis) {
         Some(named) => unix_time().abs_diff(named) < START_TIMEOUT && !is_stale(socket),
-        None => waited < EXEC_TIME || system::is_known_to_new_process(socket, 2 * START_TIMEOUT),
+        None => waited < EXEC_TIME || system::has_starting_screen(socket, 2 * START_TIMEOUT),
     }
 }

@@ -74,36 +74,46 @@ pub fn is_stale(socket: &Path) -> bool {
         && attempt().is_err_and(|error| error.kind() == io::ErrorKind::ConnectionRefused)
 }
 
-/// Whether a process younger than `age`, other than this one and its ancestors, has the socket's name
-/// in its arguments or its environment, as a screen that is starting has. Only Linux tells.
-pub fn is_known_to_new_process(socket: &Path, age: Duration) -> bool {
+/// Whether a process younger than `age` may be about to listen at `socket`: one that has its name in
+/// its arguments, a `splash` that has it in its environment, or one that a shell above this process has
+/// forked and not yet made into a program. Only Linux tells.
+pub fn has_starting_screen(socket: &Path, age: Duration) -> bool {
     /// `/proc` counts time in hundredths of a second.
     const TICKS: f64 = 100.0;
+    /// Fields of `/proc/PID/stat`, by their numbers in proc_pid_stat(5), and a bit of the flags.
     const PARENT: usize = 4;
+    const FLAGS: usize = 9;
     const START_TIME: usize = 22;
-    let stat = |pid: u64, field: usize| -> Option<u64> {
-        let line = fs::read_to_string(format!("/proc/{pid}/stat")).ok()?;
-        line.rsplit_once(')')?.1.split_whitespace().nth(field - 3)?.parse().ok()
+    const PF_FORKNOEXEC: u64 = 0x40;
+    let read = |pid: u64, file| {
+        String::from_utf8_lossy(&fs::read(format!("/proc/{pid}/{file}")).unwrap_or_default())
+            .into_owned()
+    };
+    let stat = |pid, field: usize| {
+        read(pid, "stat").rsplit_once(')')?.1.split_whitespace().nth(field - 3)?.parse::<u64>().ok()
     };
     let search = || {
         let uptime: f64 =
             fs::read_to_string("/proc/uptime").ok()?.split(' ').next()?.parse().ok()?;
         let since = Some((TICKS * (uptime - age.as_secs_f64())) as u64);
-        let ancestors =
+        let lineage =
             std::iter::successors(Some(std::process::id().into()), |pid| stat(*pid, PARENT));
-        let (ancestors, name): (Vec<_>, _) =
-            (ancestors.take(64).collect(), socket.file_name()?.to_string_lossy());
-        let mentions = |pid, file| {
-            fs::read(format!("/proc/{pid}/{file}"))
-                .is_ok_and(|text| String::from_utf8_lossy(&text).contains(&*name))
+        let (lineage, name): (Vec<_>, _) =
+            (lineage.take(64).collect(), socket.file_name()?.to_str()?);
+        let is_shells_fork = |pid| {
+            stat(pid, FLAGS).is_some_and(|flags| flags & PF_FORKNOEXEC != 0)
+                && stat(pid, PARENT).is_some_and(|parent| lineage[1..].contains(&parent))
+        };
+        let is_screen = |pid| {
+            read(pid, "cmdline").contains(name)
+                || (read(pid, "comm").starts_with("splash") && read(pid, "environ").contains(name))
         };
         let pids = fs::read_dir("/proc")
             .ok()?
             .flatten()
             .filter_map(|entry| entry.file_name().to_str()?.parse().ok());
-        let mut new =
-            pids.filter(|pid| !ancestors.contains(pid) && stat(*pid, START_TIME) >= since);
-        Some(new.any(|pid| mentions(pid, "cmdline") || mentions(pid, "environ")))
+        let mut new = pids.filter(|pid| !lineage.contains(pid) && stat(*pid, START_TIME) >= since);
+        Some(new.any(|pid| is_shells_fork(pid) || is_screen(pid)))
     };
     search().unwrap_or(true)
 }

@@ -48,7 +48,7 @@ pub fn is_stale(_: &Path) -> bool {
     false
 }
 
-pub fn is_known_to_new_process(_: &Path, _: std::time::Duration) -> bool {
+pub fn has_starting_screen(_: &Path, _: std::time::Duration) -> bool {
     true
 }
 

@@ -37,8 +37,9 @@ pub fn run(link: &Link, stream: &Stream) -> Error {
             None => connection.ping(),
             Some(error) => Error::Start(error.to_string()),
         });
+        platform::socket::hang_up(stream);
         // On Windows, hanging up ends only the reads and writes that have begun.
-        while threads.iter().flatten().any(|thread| !thread.is_finished()) {
+        while cfg!(windows) && threads.iter().flatten().any(|thread| !thread.is_finished()) {
             platform::socket::hang_up(stream);
             thread::sleep(Duration::from_micros(100));
         }
@@ -93,7 +94,7 @@ impl Connection<'_> {
 
     fn read(&self) -> Error {
         let mut stream = BufReader::new(self.stream);
-        let mut converse = || -> Result<String, wire::Error> {
+        let mut talk = || -> Result<String, wire::Error> {
             wire::read_greeting(&mut stream)?;
             loop {
                 match wire::read(&mut stream)? {
@@ -102,6 +103,6 @@ impl Connection<'_> {
                 };
             }
         };
-        Error::Gone(converse().unwrap_or_else(|error| error.to_string()))
+        Error::Gone(talk().unwrap_or_else(|error| error.to_string()))
     }
 }

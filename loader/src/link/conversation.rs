@@ -29,7 +29,7 @@ pub struct Conversation {
     out: Transmit,
     /// A `begin` or `join` that has no answer yet. What follows it waits, because it has to name
     /// the transition: that keeps a refused or outdated handle from touching another's.
-    asked: Option<Entry>,
+    pending: Option<Entry>,
     members: Vec<Member>,
     guards: HoldCounts<(TransitionId, Hold)>,
     /// The number of the last ping that was sent for a flush.
@@ -120,7 +120,7 @@ impl Conversation {
     }
 
     fn awaits_answer(&self) -> bool {
-        self.asked.is_some()
+        self.pending.is_some()
     }
 
     /// Whether a handle may report at any moment.
@@ -157,14 +157,14 @@ impl Conversation {
                 }
                 Action::Join => Request::Join,
                 Action::Say(_) | Action::Leave => {
-                    self.tell(entry);
+                    self.encode_entry(entry);
                     continue;
                 }
             };
             stamp(&question, entry.said, &mut self.out.bytes);
-            self.asked = Some(entry);
+            self.pending = Some(entry);
         }
-        if let Some(Entry { tracker, .. }) = &self.asked
+        if let Some(Entry { tracker, .. }) = &self.pending
             && let Some(failure) = outbox.overtake_with_failure(Some(tracker))
         {
             let mut member = Member::new(tracker.clone(), TransitionId::LAST_ATTACHED, false);
@@ -174,7 +174,7 @@ impl Conversation {
         }
     }
 
-    fn tell(&mut self, Entry { tracker, report, action, said, receipt }: Entry) {
+    fn encode_entry(&mut self, Entry { tracker, report, action, said, receipt }: Entry) {
         self.out.receipts.extend(receipt);
         let same = |member: &&mut Member| Arc::ptr_eq(&member.tracker, &tracker);
         let Some(member) = self.members.iter_mut().rev().find(same) else { return };
@@ -249,7 +249,9 @@ impl Conversation {
                 trackers
             }
             Reply::Attached(transition, phase) => {
-                let Some(Entry { tracker, action, .. }) = self.asked.take() else { return vec![] };
+                let Some(Entry { tracker, action, .. }) = self.pending.take() else {
+                    return vec![];
+                };
                 self.answered = true;
                 let mut touched = self.prune(transition);
                 let owes_ending = matches!(action, Action::Begin(_));
@@ -269,7 +271,7 @@ impl Conversation {
                 touched
             }
             Reply::Refused(why) => {
-                let Some(Entry { tracker, .. }) = self.asked.take() else { return vec![] };
+                let Some(Entry { tracker, .. }) = self.pending.take() else { return vec![] };
                 self.answered = true;
                 tracker.receive(Event::Rejected(why));
                 tracker.lose_screen();
@@ -286,14 +288,14 @@ impl Conversation {
     /// The first screen was closed before any `begin` was answered. One that is on its way ends as
     /// closed; its answer then attaches a handle that is over, and cancels what it brought up.
     pub fn close_unanswered(&mut self) -> Option<Arc<Tracker>> {
-        let tracker = self.asked.as_ref()?.tracker.clone();
+        let tracker = self.pending.as_ref()?.tracker.clone();
         tracker.reach(Phase::Aborted(Abort::Closed));
         Some(tracker)
     }
 
     /// Ends the conversation: an unanswered question goes back, and the members are returned.
     pub fn end(self, outbox: &mut Outbox) -> Vec<Arc<Tracker>> {
-        if let Some(entry) = self.asked {
+        if let Some(entry) = self.pending {
             outbox.put_back(entry);
         }
         self.members.into_iter().map(|member| member.tracker).collect()

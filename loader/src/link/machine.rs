@@ -1,5 +1,5 @@
-//! The link's state machine. It does no I/O and reads no clock: calls and replies go in with their
-//! time, and bytes and deadlines come out.
+//! The link's state machine. Calls and replies go in with their time, and bytes and deadlines come
+//! out. It does no I/O; a new screen's socket is named by a function that it is given.
 
 use std::{mem, path::PathBuf, sync::Arc, time::Duration};
 
@@ -41,7 +41,7 @@ enum State {
 
 /// What the game's next `begin` meets.
 #[derive(Clone, Copy, PartialEq)]
-enum Usage {
+enum HandleState {
     Open,
     /// The player closed the first screen before there was a handle to tell.
     ClosedByPlayer,
@@ -65,7 +65,7 @@ enum StatusPage {
 
 pub struct Machine {
     state: State,
-    usage: Usage,
+    handles: HandleState,
     outbox: Outbox,
     /// Names the socket of a screen that this process starts, if it can start any.
     name_socket: Option<fn() -> PathBuf>,
@@ -93,7 +93,7 @@ impl Machine {
     pub fn finished(error: Error) -> Self {
         Self {
             state: State::Finished,
-            usage: Usage::Open,
+            handles: HandleState::Open,
             outbox: Outbox::default(),
             name_socket: None,
             game: false,
@@ -154,20 +154,20 @@ impl Machine {
         now: Duration,
     ) -> bool {
         let begins = matches!(action, Action::Begin(_));
-        match (&self.state, self.usage, action) {
+        match (&self.state, self.handles, action) {
             (_, _, Action::Say(Message::Hold(hold)))
                 if tracker.phase().is_some_and(|phase| !phase.is_up()) =>
             {
                 tracker.receive(Event::Late(hold));
             }
             _ if tracker.is_over() => return false,
-            (_, Usage::ClosedByPlayer, Action::Begin(_)) => {
-                self.usage = Usage::Open;
+            (_, HandleState::ClosedByPlayer, Action::Begin(_)) => {
+                self.handles = HandleState::Open;
                 tracker.reach(Phase::Aborted(Abort::Closed));
             }
             (State::Finished, ..)
             | (State::Idle, _, Action::Join)
-            | (_, Usage::Closing, Action::Begin(_) | Action::Join) => tracker.lose_screen(),
+            | (_, HandleState::Closing, Action::Begin(_) | Action::Join) => tracker.lose_screen(),
             _ if begins && self.window.exclusive => {
                 self.error = Some(Error::ExclusiveFullscreen);
                 tracker.lose_screen();
@@ -194,7 +194,7 @@ impl Machine {
     }
 
     pub fn close(&mut self) {
-        self.usage = Usage::Closing;
+        self.handles = HandleState::Closing;
     }
 
     pub fn request_flush(&mut self) -> u64 {
@@ -222,9 +222,9 @@ impl Machine {
 
     /// `None` while no screen is wanted.
     pub fn next_screen(&self) -> Option<Next> {
-        match (self.target(), self.usage) {
+        match (self.target(), self.handles) {
             // A game that is leaving has no use for a new window, unless it has a failure to show.
-            (_, Usage::Closing) if !self.outbox.has_failure() => Some(Next::Finish),
+            (_, HandleState::Closing) if !self.outbox.has_failure() => Some(Next::Finish),
             (target, _) => Some(Next::Start(target?.socket.clone())),
         }
     }
@@ -238,7 +238,7 @@ impl Machine {
     /// What a screen that does not listen yet has to know, in case the game exits before it does.
     pub fn last_request(&mut self) -> Option<(Request, Option<Receipt>)> {
         let Some(failure) = self.outbox.overtake_with_failure(None) else {
-            return (self.usage == Usage::Closing).then_some((Request::Goodbye, None));
+            return (self.handles == HandleState::Closing).then_some((Request::Goodbye, None));
         };
         // A pipe on Windows takes 4 KiB in all.
         let message = Message::Fail(limits::cut(&failure.reason, limits::TEXT / 2).into());
@@ -260,11 +260,11 @@ impl Machine {
             State::Connected(target, conversation) => (Some(target), Some(conversation)),
             State::Idle | State::Finished => (None, None),
         };
-        let may_do_better = target.is_some_and(|target| !target.is_own)
+        let should_retry = target.is_some_and(|target| !target.is_own)
             || conversation.as_ref().is_some_and(|conversation| conversation.answered);
         let mut lost =
             conversation.map(|conversation| conversation.end(&mut self.outbox)).unwrap_or_default();
-        lost.extend(self.outbox.abandon(may_do_better && self.name_socket.is_some()));
+        lost.extend(self.outbox.abandon(should_retry && self.name_socket.is_some()));
         lost.iter().for_each(|tracker| tracker.lose_screen());
         self.changed.extend(lost);
         self.error = Some(why);
@@ -282,7 +282,9 @@ impl Machine {
         {
             match conversation.close_unanswered() {
                 Some(tracker) => self.changed.push(tracker),
-                None if self.usage == Usage::Open => self.usage = Usage::ClosedByPlayer,
+                None if self.handles == HandleState::Open => {
+                    self.handles = HandleState::ClosedByPlayer
+                }
                 None => {}
             }
         }
@@ -307,7 +309,7 @@ impl Machine {
     /// When [`Machine::ping`] is due. Between transitions nothing depends on the screen, so it is not.
     pub fn next_ping(&mut self, now: Duration) -> Option<Duration> {
         let State::Connected(_, conversation) = &mut self.state else { return None };
-        let is_needed = self.usage == Usage::Closing || !self.outbox.is_empty();
+        let is_needed = self.handles == HandleState::Closing || !self.outbox.is_empty();
         if self.outbox.has_overflowed() {
             Some(now)
         } else {
@@ -339,7 +341,7 @@ impl Machine {
             self.status = StatusPage::Unwanted;
         }
         conversation.drain(&mut self.outbox);
-        conversation.catch_up(self.flush_wanted, self.usage == Usage::Closing, now);
+        conversation.catch_up(self.flush_wanted, self.handles == HandleState::Closing, now);
         conversation.take_transmit()
     }
 }

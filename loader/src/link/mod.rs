@@ -1,7 +1,7 @@
 //! The link to the screen: a pure state machine, and three threads that do its I/O.
 //!
 //! The game only queues. The supervisor starts, pings and ends screens; the writer and the reader
-//! block on the socket. No lock is held across I/O or across a call into the game.
+//! block on the socket. No lock is held across a read or a write, or across a call into the game.
 
 mod connection;
 mod conversation;
@@ -74,6 +74,9 @@ impl Link {
 
     /// Sends `fail`, and waits until it has left this process or never will.
     pub fn fail(&self, tracker: &Arc<Tracker>, reason: String) {
+        if !tracker.is_first_failure() {
+            return;
+        }
         let receipt = Receipt::default();
         self.send_with(tracker, Action::Say(Message::Fail(reason)), Some(receipt.clone()));
         self.wait_until(FAIL_TIMEOUT, |_| receipt.is_settled().then_some(()));

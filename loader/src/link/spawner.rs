@@ -81,7 +81,7 @@ impl Lifeline {
     }
 
     /// Takes only the first request, so that it never fills up and blocks.
-    pub fn leave(&mut self, request: &Request) {
+    pub fn write_last_request(&mut self, request: &Request) {
         if !std::mem::replace(&mut self.is_used, true) {
             let mut frame = Vec::new();
             wire::encode(request, &mut frame);

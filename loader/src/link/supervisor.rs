@@ -56,13 +56,13 @@ pub fn run(link: &Link, plan: &Plan, mut lifeline: Option<Lifeline>) {
         let mut lifeline = lifeline.take().or_else(|| Lifeline::new().ok());
         let mut screen = spawner.spawn(&socket, number, link.window().id, lifeline.as_ref());
         let why = match &mut screen {
-            Ok(screen) => converse(link, screen, &socket, lifeline.as_mut()),
+            Ok(screen) => talk(link, screen, &socket, lifeline.as_mut()),
             Err(error) => error.clone(),
         };
-        let parted =
+        let closed_cleanly =
             link.read(Machine::has_said_goodbye) == Some(true) && why != Error::Unresponsive;
         // Any other screen is killed before the game hears of it, so that it cannot cover the game.
-        let leaving = screen.ok().filter(|_| parted);
+        let leaving = screen.ok().filter(|_| closed_cleanly);
         link.update(|machine| machine.handle_disconnect(why));
         if let Some(mut screen) = leaving {
             screen.wait(EXIT_TIMEOUT);
@@ -70,7 +70,7 @@ pub fn run(link: &Link, plan: &Plan, mut lifeline: Option<Lifeline>) {
     }
 }
 
-fn converse(
+fn talk(
     link: &Link,
     screen: &mut ScreenProcess,
     socket: &Path,
@@ -80,7 +80,7 @@ fn converse(
         if let Some(lifeline) = &mut lifeline
             && let Some((request, receipt)) = link.wait_until(Duration::ZERO, Machine::last_request)
         {
-            lifeline.leave(&request);
+            lifeline.write_last_request(&request);
             link.update(|_| drop(receipt));
         }
     };

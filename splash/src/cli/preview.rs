@@ -15,7 +15,7 @@ use crate::{
     desktop,
     os::Exit,
     screen::{Mode, Snapshot},
-    server::{self, Driver, Event},
+    server::{self, Event, SnapshotSource},
     session::{self, BeginAssets, FailureReport, Input, Origin, Session, WindowReport},
     theme::{Library, Problem, Theme},
     threads,
@@ -194,7 +194,7 @@ impl Preview {
     }
 }
 
-impl Driver for Preview {
+impl SnapshotSource for Preview {
     type Own = Loaded;
 
     fn poll_timeout(&mut self, now: Duration) -> Duration {

@@ -21,7 +21,7 @@ use crate::{
     logger::printable,
     os::Exit,
     screen::Snapshot,
-    server::{self, Driver},
+    server::{self, SnapshotSource},
     session::WindowReport,
     theme::{Library, Theme},
     transition::Replay,
@@ -148,7 +148,7 @@ struct Player {
     earlier_revisions: u64,
 }
 
-impl Driver for Player {
+impl SnapshotSource for Player {
     type Own = ();
 
     fn poll_timeout(&mut self, _: Duration) -> Duration {

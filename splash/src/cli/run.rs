@@ -80,14 +80,11 @@ pub fn run(Args { options, command: words, source }: Args, library: &Library) ->
         if let Some((watcher, socket)) =
             watched.filter(|(watcher, _)| !watcher.join_within(Duration::ZERO))
         {
-            let failure = if ended == Termination::Code(0) {
-                wait_for_descendants(&program, &watcher, socket)
-            } else {
-                Err(Some(ended))
+            let ends = match ended {
+                Termination::Code(0) => wait_for_descendants(&mut program, &watcher, socket),
+                other => Some(vec![other]),
             };
-            if let Err(failure) = failure {
-                end_without_window(&loading, failure, &options.theme, library);
-            }
+            ends.inspect(|ends| end_without_window(&loading, ends, &options.theme, library));
         }
         Ok(ended)
     });
@@ -174,33 +171,34 @@ fn watch_windows(options: &Options, loading: &Loading, socket: &Path) -> Option<
     threads::spawn("windows", watch).ok()
 }
 
-/// Waits for `watcher` while the program has left anything running. If all of that ends first, the
-/// error has how some of it failed, if it is known to have.
+/// Waits for `watcher` while the program has left anything running. If all of that ends first, it
+/// gives how each process did, in order.
 fn wait_for_descendants(
-    program: &Program,
+    program: &mut Program,
     watcher: &Thread,
     socket: &Path,
-) -> Result<(), Option<Termination>> {
-    let (mut descendants, mut failure) = (Descendants::new(socket), None);
-    loop {
-        let is_alive = descendants.any_is_alive();
-        failure = program.orphan_failure().or(failure);
-        if watcher.join_within(if is_alive { SEARCH_INTERVAL } else { Duration::ZERO }) {
-            return Ok(());
-        } else if !is_alive {
-            return Err(failure.or_else(|| descendants.failure()));
+) -> Option<Vec<Termination>> {
+    let mut descendants = Descendants::new(socket);
+    while descendants.any_is_alive() {
+        program.ended_orphans();
+        if watcher.join_within(SEARCH_INTERVAL) {
+            return None;
         }
     }
+    // As their parent, this process has heard even of those that no search has seen.
+    let adopted = program.ended_orphans();
+    (!watcher.join_within(Duration::ZERO))
+        .then(|| if adopted.is_empty() { descendants.ended } else { adopted.to_vec() })
 }
 
-/// The program may have had nothing to show, as with `--version`.
-fn end_without_window(
-    loading: &Loading,
-    ended: Option<Termination>,
-    theme: &Path,
-    library: &Library,
-) {
-    let Some(failure) = ended.filter(|ended| ended.is_failure()) else { return loading.cancel() };
+/// With no failure among its processes' `ends`, the program just had nothing to show, as with `--version`.
+fn end_without_window(loading: &Loading, ends: &[Termination], theme: &Path, library: &Library) {
+    let failures: Vec<_> = ends.iter().copied().filter(|how| how.is_failure()).collect();
+    if failures.is_empty() {
+        return loading.cancel();
+    }
+    // Nothing tells the game from its helpers, so an exit code is named only if there was no other process.
+    let cause = failures.iter().find(|how| how.is_crash() || ends.len() == 1);
     let theme = Theme::load(theme, library).map_or_else(|_| Theme::minimal(), Arc::new);
-    loading.fail(Cause::Ended(failure).describe(&theme.strings));
+    loading.fail(cause.map(|how| Cause::Ended(*how).describe(&theme.strings)).unwrap_or_default());
 }

@@ -33,7 +33,7 @@ pub fn run(link: &Arc<RenderLink>, settings: &Settings) -> anyhow::Result<()> {
     let mut builder = EventLoop::builder();
     backend::configure_event_loop(&mut builder);
     let event_loop = builder.build()?;
-    // Or every move of the mouse, anywhere, would wake the loop.
+    // Otherwise every move of the mouse, anywhere, would wake the loop.
     event_loop.listen_device_events(DeviceEvents::Never);
     let proxy = event_loop.create_proxy();
     link.wake_with(move || proxy.send_event(()).unwrap_or(()));
@@ -132,11 +132,11 @@ impl App<'_> {
         let delayed = cue == Cue::Gone && view.phase.is_up();
         if (cue == Cue::Gone || stuck) && !self.settings.keep_window {
             self.close();
-            // That was the last transition's window. This one has yet to have its own.
+            // The window just closed was the previous transition's; this one's opens after its delay.
             self.finished.take_if(|_| delayed);
         } else if self.window.is_none() && self.finished != Some(self.subject()) {
             if cue == Cue::FadeOut {
-                // It was over before there was a window, so there is nothing to fade.
+                // The transition ended before there was a window, so there is nothing to fade.
                 self.finished = Some(self.subject());
                 self.report(FrameOutcome { holds: None, faded: Some(Direction::Out) });
             } else if self.error.is_none() {

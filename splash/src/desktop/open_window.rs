@@ -166,7 +166,7 @@ impl OpenWindow {
         let (time, elapsed) = self.pacer.start_frame(now);
         let input = FrameInput {
             time,
-            // Until the window manager has put it up, nothing in it has begun.
+            // Animations start only once the window manager has mapped the window.
             elapsed: if is_showing { elapsed } else { Duration::ZERO },
             size: [self.size.width, self.size.height].map(|side| side.max(1)),
             scale: self.scale,
@@ -250,7 +250,7 @@ impl OpenWindow {
     ) {
         self.accessible.handle_event(&self.window, event);
         self.pressed |= input::press(event).is_some();
-        // Over the game's window it is part of that, and at a prompt a click is an answer.
+        // The window cannot be dragged while it covers the game, or while a click answers a prompt.
         if snapshot.above.is_none()
             && self.screen.prompt().is_none()
             && self.window.fullscreen().is_none()
@@ -273,7 +273,7 @@ impl OpenWindow {
             WindowEvent::Moved(_) => self.follow_display(),
             WindowEvent::ScaleFactorChanged { scale_factor, ref inner_size_writer } => {
                 self.scale = scale_factor as f32;
-                // Over the game's window it has that window's size, on whatever monitor.
+                // While covering the game, keep the game's size in pixels at any scale factor.
                 if let Some(area) = snapshot.above.and_then(|game| system.area_of(game)) {
                     let size = PhysicalSize::new(area.width.max(1), area.height.max(1));
                     let _ = inner_size_writer.clone().request_inner_size(size);

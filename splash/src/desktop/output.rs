@@ -53,10 +53,10 @@ impl Output {
         self.cpu.iter_mut().for_each(|cpu| cpu.damage.forget());
     }
 
-    /// Draws `scene`, which was due at `due`, one of a frame every `period`.
+    /// Draws `scene`, which was due at `due`, with `period` as the frame interval.
     pub fn present(&mut self, scene: &Scene, due: Instant, period: Duration) -> anyhow::Result<()> {
         if let Some(gpu) = &mut self.gpu {
-            // On Wayland the two must never be attached to the window at once.
+            // On Wayland softbuffer's and wgpu's buffers must never be attached to the window at once.
             self.cpu = None;
             match catch_panic(|| gpu.present(scene, &self.window))
                 .unwrap_or_else(|| Err(anyhow!("wgpu panicked")))
@@ -128,8 +128,8 @@ impl CpuSurface {
         let mut buffer = self.surface.buffer_mut()?;
         if is_first {
             backend::prefault(&mut buffer);
-            // A busy machine makes a thread wait for what it has just used. That is better done now than
-            // with the first frame frozen on the screen.
+            // On a busy machine the scheduler will make this thread wait for the CPU time that start-up
+            // has used. Waiting before the first frame is better than freezing on it.
             std::thread::yield_now();
         }
         let stale = self.damage.stale(buffer.age(), scene.size);

@@ -71,7 +71,7 @@ impl Governor {
     pub fn note(&mut self, delay: Duration, period: Duration) {
         let late = delay > period * 3 / 4;
         let Some(coarseness) = &mut self.coarseness else {
-            // If even that one took two frames' time, the machine is busy.
+            // If even the coarsest frame took two frame intervals, the machine is busy.
             self.coarseness = Some((delay > 2 * period).into());
             return;
         };

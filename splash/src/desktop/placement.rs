@@ -48,7 +48,7 @@ impl Plan {
             .or_else(|| event_loop.primary_monitor());
         let centred = monitor.as_ref().map(|monitor| {
             let (room, [width, height]) = (area_of(monitor), settings.options.size.map(f64::from));
-            // One that is too large shrinks, keeping its shape, so that it stays on one monitor.
+            // A window that is too large shrinks, keeping its shape, so that it stays on one monitor.
             let scale = monitor
                 .scale_factor()
                 .min(f64::from(room.width) / width)

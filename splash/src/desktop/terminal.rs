@@ -6,7 +6,7 @@ use crate::{desktop::RenderLink, render::terminal::Terminal, transition::Bar};
 
 const FRAME: Duration = Duration::from_millis(60);
 
-/// Returns once the stage is ending, with the terminal as it was found.
+/// Returns once the process is exiting, with the terminal as it was found.
 pub fn run(link: &RenderLink, settings: &super::Settings) {
     let this = thread::current();
     link.wake_with(move || this.unpark());

@@ -20,12 +20,14 @@ pub struct Descendants {
     known: HashMap<u32, bool>,
     /// Those that were seen to outlive their parents.
     orphans: HashMap<u32, ExitWatch>,
+    /// How those have ended, in order, as far as the system tells.
+    pub ended: Vec<Termination>,
 }
 
 impl Descendants {
     pub fn new(socket: &Path) -> Self {
         let variable = [SOCKET_VARIABLE.as_ref(), socket.as_os_str()].join(OsStr::new("="));
-        Self { variable, known: HashMap::new(), orphans: HashMap::new() }
+        Self { variable, known: HashMap::new(), orphans: HashMap::new(), ended: Vec::new() }
     }
 
     pub fn contains(&mut self, pid: u32) -> bool {
@@ -42,13 +44,13 @@ impl Descendants {
     /// Searches all processes for one that is still running.
     pub fn any_is_alive(&mut self) -> bool {
         let Some(system) = with_environments(ProcessesToUpdate::All) else { return false };
-        // An adopted child counts whatever its environment, which reads as empty during `exec` and `exit`.
+        // An environment reads as empty during `exec` and `exit`, so such a child of this process counts.
         let is_member = |process: &&Process| {
-            let is_child = cfg!(unix)
-                && process.parent().is_some_and(|parent| parent.as_u32() == std::process::id());
-            (is_child || process.environ().contains(&self.variable))
-                && !is_ours(process)
-                && is_alive(process)
+            let is_child =
+                process.parent().is_some_and(|parent| parent.as_u32() == std::process::id());
+            let is_marked = process.environ().contains(&self.variable)
+                || (cfg!(unix) && is_child && process.environ().is_empty());
+            is_marked && !is_ours(process) && is_alive(process)
         };
         let members: Vec<_> = system.processes().values().filter(is_member).collect();
         for process in members
@@ -59,12 +61,11 @@ impl Descendants {
                 .entry(process.pid().as_u32())
                 .or_insert_with_key(|pid| ExitWatch::new(*pid));
         }
+        let ended = self
+            .orphans
+            .extract_if(|pid, _| members.iter().all(|alive| alive.pid().as_u32() != *pid));
+        self.ended.extend(ended.filter_map(|(_, watch)| watch.termination()));
         !members.is_empty()
-    }
-
-    /// How one of those that outlived their parents has failed, if one has and the system tells.
-    pub fn failure(&self) -> Option<Termination> {
-        self.orphans.values().filter_map(ExitWatch::termination).find(|how| how.is_failure())
     }
 }
 

@@ -14,7 +14,7 @@ use rustix::{
     process::{Pid, PidfdFlags, pidfd_open},
 };
 
-use crate::os::{Fate, Termination};
+use crate::os::{ProcessState, Termination};
 
 /// How long a process that is exiting may take over it, as in closing a GPU's files.
 const EXIT_TIMEOUT: Timespec = Timespec { tv_sec: 2, tv_nsec: 0 };
@@ -52,11 +52,11 @@ impl ExitWatch {
     }
 
     /// For a process whose files have just closed, which an exit does before it is over.
-    pub fn fate(&self) -> Fate {
+    pub fn state(&self) -> ProcessState {
         if self.stat([FLAGS]).is_some_and(|[flags]| flags & PF_EXITING == 0) {
-            return Fate::Running;
+            return ProcessState::Running;
         }
-        Fate::Ended(self.termination().or_else(|| {
+        ProcessState::Ended(self.termination().or_else(|| {
             poll(&mut [PollFd::new(self.pidfd.as_ref()?, PollFlags::IN)], Some(&EXIT_TIMEOUT))
                 .ok()?;
             self.termination()

@@ -9,7 +9,7 @@ use interprocess::local_socket::{Listener, ListenerOptions};
 pub use not_linux::*;
 pub use unix::*;
 
-use super::{Activity, Fate, Sampler, Termination};
+use super::{Activity, ProcessState, Sampler, Termination};
 use crate::notes::note;
 
 /// How long a process whose files have closed may take to be seen to have ended.
@@ -40,15 +40,17 @@ impl ExitWatch {
         Self { pid }
     }
 
-    pub fn fate(&self) -> Fate {
+    pub fn state(&self) -> ProcessState {
         let is_alive = || {
             let activities = Sampler::default().sample(&[Arc::new(Self::new(self.pid))]);
-            activities.values().any(|activity| !matches!(activity, Activity::Dead(_)))
+            activities
+                .values()
+                .any(|activity| !matches!(activity, Activity::Dead(_) | Activity::Detached))
         };
         if is_alive() {
             thread::sleep(EXIT_TIME);
         }
-        if is_alive() { Fate::Running } else { Fate::Ended(None) }
+        if is_alive() { ProcessState::Running } else { ProcessState::Ended(None) }
     }
 
     pub fn termination(&self) -> Option<Termination> {

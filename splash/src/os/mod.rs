@@ -24,4 +24,4 @@ pub use system::{
     make_private, open_exclusively, parent, raise_priority, release_output, release_signals,
     request_higher_priority, restart_clean, set_variables,
 };
-pub use termination::{Fate, Termination};
+pub use termination::{ProcessState, Termination};

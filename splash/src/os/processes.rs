@@ -29,6 +29,9 @@ pub enum Activity {
     /// Suspended, as by a debugger.
     Stopped,
     Dead(Option<Termination>),
+    /// Dead, with no word on how, and perhaps by daemonising: it was never seen alive, or another process
+    /// of its name runs in another session.
+    Detached,
 }
 
 #[derive(Default)]
@@ -41,6 +44,10 @@ pub struct Sampler {
 struct History {
     /// Ids are reused, so a process is known by when it started.
     started: Option<u64>,
+    /// Kept once it is dead, since its id may then become another's.
+    end: Option<Activity>,
+    name: OsString,
+    session: Option<Pid>,
     samples: VecDeque<Sample>,
 }
 
@@ -63,6 +70,7 @@ impl History {
         {
             return None;
         }
+        (self.name, self.session) = (process.name().into(), process.session_id());
         let (cpu, disk) =
             (Duration::from_millis(process.accumulated_cpu_time()), process.disk_usage());
         let last = Sample {
@@ -82,6 +90,23 @@ impl History {
             _ if is_busy => Activity::Busy,
             _ => Activity::Idle,
         })
+    }
+
+    fn end(&mut self, watch: &ExitWatch) -> Activity {
+        let end = self.end.unwrap_or_else(|| match watch.termination() {
+            None if self.may_have_daemonised() => Activity::Detached,
+            termination => Activity::Dead(termination),
+        });
+        *self.end.insert(end)
+    }
+
+    fn may_have_daemonised(&self) -> bool {
+        let Ok(mut system) = System::new() else { return false };
+        refresh(&mut system, ProcessesToUpdate::All, ProcessRefreshKind::nothing());
+        let is_daemon = |other: &Process| {
+            is_alive(other) && other.name() == self.name && other.session_id() != self.session
+        };
+        self.samples.is_empty() || system.processes().values().any(is_daemon)
     }
 }
 
@@ -104,10 +129,10 @@ impl Sampler {
             ProcessRefreshKind::nothing().with_cpu().with_disk_usage(),
         );
         let activity = |(pid, watch): (u32, &Arc<ExitWatch>)| {
-            let alive = system
-                .process(Pid::from_u32(pid))
-                .and_then(|process| self.histories.entry(pid).or_default().update(process));
-            (pid, alive.unwrap_or_else(|| Activity::Dead(watch.termination())))
+            let history = self.histories.entry(pid).or_default();
+            let process = system.process(Pid::from_u32(pid)).filter(|_| history.end.is_none());
+            let activity = process.and_then(|process| history.update(process));
+            (pid, activity.unwrap_or_else(|| history.end(watch)))
         };
         watches.into_iter().map(activity).collect()
     }

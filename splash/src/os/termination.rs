@@ -13,14 +13,14 @@ pub enum Termination {
 
 /// What has become of a process whose connection has closed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fate {
+pub enum ProcessState {
     /// It runs on: it has become another program by `exec`, or has forked itself into a daemon.
     Running,
     /// With how, if the system tells.
     Ended(Option<Termination>),
 }
 
-impl Fate {
+impl ProcessState {
     /// Whether nothing has gone wrong with it.
     pub fn is_normal(self) -> bool {
         matches!(self, Self::Running | Self::Ended(Some(Termination::Code(0))))
@@ -62,6 +62,16 @@ impl Termination {
     /// Whether it neither succeeded nor was interrupted.
     pub fn is_failure(self) -> bool {
         self != Self::Code(0) && !self.is_interrupt()
+    }
+
+    /// Whether a fault ended it, and not its own choice or another process.
+    pub fn is_crash(self) -> bool {
+        #[cfg(unix)]
+        if let Self::Signal(signal) = self {
+            return [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGFPE, libc::SIGABRT]
+                .contains(&signal);
+        }
+        matches!(self, Self::Code(..-0xFFFF)) && !self.is_interrupt()
     }
 
     /// The code or the signal, in the form by which it is looked up.

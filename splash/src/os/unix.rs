@@ -131,6 +131,10 @@ pub fn become_program(command: &mut Command) -> io::Result<Exit> {
 pub struct Program {
     pid: Pid,
     signals: SignalsInfo<WithRawSiginfo>,
+    /// The children that this process had before, as a shell gives it for `> >(tee log)`. Only Linux tells.
+    earlier_children: String,
+    /// How the orphans that this process has adopted have ended, in order.
+    orphans: Vec<Termination>,
 }
 
 impl Program {
@@ -140,13 +144,26 @@ impl Program {
             .into_iter()
             .filter(|signal| !is_ignored(*signal));
         let signals = SignalsInfo::new(passed.chain([SIGCHLD]))?;
-        Ok(Self { pid: Pid::from_child(&command.spawn()?), signals })
+        let earlier_children = fs::read_to_string("/proc/thread-self/children").unwrap_or_default();
+        Ok(Self {
+            pid: Pid::from_child(&command.spawn()?),
+            signals,
+            earlier_children,
+            orphans: Vec::new(),
+        })
     }
 
     /// Waits for its end, and passes on the signals that are sent to this process alone.
     pub fn wait(&mut self) -> io::Result<Termination> {
         loop {
-            if let Some((_, termination)) = ended_children().find(|(pid, _)| *pid == self.pid) {
+            while let Some((pid, termination)) = self.reap() {
+                if pid != self.pid {
+                    // While the program runs, its orphans may fail as they like, but not crash.
+                    self.orphans.extend(
+                        Some(termination).filter(|how| how.is_crash() && self.orphans.is_empty()),
+                    );
+                    continue;
+                }
                 // Whatever this process has left to do, a signal now ends it.
                 for ending in ENDING.into_iter().filter(|signal| !is_ignored(*signal)) {
                     signal_hook::flag::register_conditional_default(ending, Arc::new(true.into()))?;
@@ -166,16 +183,21 @@ impl Program {
         }
     }
 
-    /// How one of the orphans that this process has adopted has failed since the last call, if one has.
-    pub fn orphan_failure(&self) -> Option<Termination> {
-        ended_children().map(|(_, how)| how).filter(|how| how.is_failure()).last()
+    pub fn ended_orphans(&mut self) -> &[Termination] {
+        while let Some((_, termination)) = self.reap() {
+            self.orphans.push(termination);
+        }
+        &self.orphans
     }
-}
 
-/// Reaps them one by one.
-fn ended_children() -> impl Iterator<Item = (Pid, Termination)> {
-    std::iter::from_fn(|| process::wait(WaitOptions::NOHANG).ok()?)
-        .map(|(pid, status)| (pid, ExitStatus::from_raw(status.as_raw()).into()))
+    fn reap(&self) -> Option<(Pid, Termination)> {
+        let is_earlier = |pid: Pid| {
+            self.earlier_children.split(' ').any(|child| child.parse() == Ok(pid.as_raw_pid()))
+        };
+        let mut ended = std::iter::from_fn(|| process::wait(WaitOptions::NOHANG).ok()?);
+        let (pid, status) = ended.find(|(pid, _)| !is_earlier(*pid))?;
+        Some((pid, ExitStatus::from_raw(status.as_raw()).into()))
+    }
 }
 
 fn is_ignored(signal: c_int) -> bool {

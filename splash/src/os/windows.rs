@@ -33,7 +33,7 @@ use windows_sys::Win32::{
     },
 };
 
-use super::{Exit, Fate, Termination};
+use super::{Exit, ProcessState, Termination};
 use crate::notes::note;
 
 const STREAMS: [STD_HANDLE; 3] = [STD_INPUT_HANDLE, STD_OUTPUT_HANDLE, STD_ERROR_HANDLE];
@@ -109,8 +109,8 @@ impl Program {
     }
 
     /// No orphan is adopted here.
-    pub fn orphan_failure(&self) -> Option<Termination> {
-        None
+    pub fn ended_orphans(&mut self) -> &[Termination] {
+        &[]
     }
 }
 
@@ -172,12 +172,12 @@ impl ExitWatch {
     }
 
     /// For a process whose handles have just closed. There is no `exec` here, so it is ending.
-    pub fn fate(&self) -> Fate {
+    pub fn state(&self) -> ProcessState {
         // SAFETY: the handle is open.
         self.process
             .as_ref()
             .map(|process| unsafe { WaitForSingleObject(process.as_raw_handle(), EXIT_TIMEOUT) });
-        Fate::Ended(self.termination())
+        ProcessState::Ended(self.termination())
     }
 
     pub fn termination(&self) -> Option<Termination> {

@@ -10,11 +10,11 @@ use super::{
 use crate::theme::{Table, TextStyle};
 
 /// Seconds for which a text stays. Setting one in every frame would cost much, and nobody can read that.
-const LEAST_STAY: f64 = 0.045;
-/// A text that has stayed this many seconds longer is news when it changes, so the frame waits a moment for
-/// it. Running text is not waited for, since on a busy machine each wait risks the frame's turn.
-const SETTLED: f64 = 0.2;
-const NEWS_TIMEOUT: Duration = Duration::from_millis(1);
+const MIN_DISPLAY: f64 = 0.045;
+/// When a text that has been stable for this many seconds changes, the frame waits a moment for its raster.
+/// Text that keeps changing is not waited for, since on a busy machine each wait can cost a frame.
+const STABLE_AFTER: f64 = 0.2;
+const RASTER_TIMEOUT: Duration = Duration::from_millis(1);
 
 /// Text in any script, set off the thread that draws, and again only when it changes.
 #[derive(Clone)]
@@ -46,9 +46,9 @@ impl LabelState {
     pub fn draw(&mut self, style: &TextStyle, frame: &mut Frame<'_>, text: &str, opacity: f32) {
         let is_due = !frame.workers.text.is_live() || frame.time() >= self.next_change;
         let changes = is_due && *self.text != *text;
-        let is_news = changes && frame.time() >= self.next_change + SETTLED;
+        let was_stable = changes && frame.time() >= self.next_change + STABLE_AFTER;
         if changes {
-            (self.text, self.next_change) = (text.into(), frame.time() + LEAST_STAY);
+            (self.text, self.next_change) = (text.into(), frame.time() + MIN_DISPLAY);
         }
         let [regular, bold] = &frame.theme.fonts;
         let spec = TextSpec {
@@ -68,8 +68,8 @@ impl LabelState {
             align: style.align,
         };
         self.raster.get(&frame.workers.text, &spec, |tools, s| tools.set(&s));
-        if is_news {
-            self.raster.wait(NEWS_TIMEOUT);
+        if was_stable {
+            self.raster.wait(RASTER_TIMEOUT);
         }
         if let Some(set) = self.raster.made() {
             let rect = style.place.rect(frame, [set.lines.width, set.lines.height]);

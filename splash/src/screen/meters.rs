@@ -11,7 +11,7 @@ const SETTLING: f32 = 1.5;
 const RATE_INTERVAL: f32 = 0.5;
 const RATE_WEIGHT: f32 = 0.4;
 
-/// One transition's.
+/// The meters of one transition.
 #[derive(Default)]
 pub struct Meters {
     pub since: Duration,

@@ -97,7 +97,7 @@ pub struct Deferred<Key, Made> {
 enum Job<Made> {
     #[default]
     Running,
-    /// With nothing, if it panicked.
+    /// `None` if the job panicked.
     Finished(Option<Made>),
 }
 
@@ -128,7 +128,7 @@ impl<Key: Clone + PartialEq + Send + 'static, Made: Send + 'static> Deferred<Key
             worker.submit(Box::new(move |tools| {
                 let made = catch_panic(|| make(tools, key));
                 if made.is_none() {
-                    // The panic may have left them half-changed.
+                    // The panic may have left the tools half-changed.
                     *tools = Tools::default();
                 }
                 *lock(&slot.0) = Job::Finished(made);

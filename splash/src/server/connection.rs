@@ -17,10 +17,10 @@ use interprocess::local_socket::Stream;
 use platform::socket::hang_up;
 use protocol::{Begin, ClientId, Message, Reply, Request, Timing, limits, wire};
 
-use super::{Event, Events, News, TimingStore, sources};
+use super::{Event, Events, ServerEvent, TimingStore, sources};
 use crate::{
     desktop,
-    os::{self, ExitWatch, Fate},
+    os::{self, ExitWatch, ProcessState},
     session::{BeginAssets, Input, load_name},
     theme::{Library, Theme},
     threads::{Thread, catch_panic, spawn},
@@ -88,9 +88,10 @@ impl Connection {
         spawn("reader", move || {
             let pid = watch.as_ref().map(|watch| watch.pid);
             let end = match catch_panic(|| read(id, pid, &stream, &events, &assets)) {
-                Some(Err(wire::Error::Closed)) => {
-                    Input::Disconnected(id, watch.map_or(Fate::Ended(None), |watch| watch.fate()))
-                }
+                Some(Err(wire::Error::Closed)) => Input::Disconnected(
+                    id,
+                    watch.map_or(ProcessState::Ended(None), |watch| watch.state()),
+                ),
                 Some(Err(fault)) => Input::Fault(id, fault.to_string()),
                 None => Input::Fault(id, "reading its request panicked".into()),
             };
@@ -193,7 +194,7 @@ impl Paced<'_> {
             // It fails only as the process ends.
             let _ = self
                 .events
-                .send(Event::Own(News::Inputs(mem::take(&mut self.batch), Some(receipt))));
+                .send(Event::Own(ServerEvent::Inputs(mem::take(&mut self.batch), Some(receipt))));
         }
     }
 }

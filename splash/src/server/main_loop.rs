@@ -25,12 +25,12 @@ pub enum Event<T> {
     Window(WindowReport),
     /// Ctrl-C or a termination signal.
     Interrupted,
-    /// From one of the driver's own threads.
+    /// From one of the source's own threads.
     Own(T),
 }
 
 /// What decides what is shown.
-pub trait Driver {
+pub trait SnapshotSource {
     type Own: Send + 'static;
 
     /// When it wants its next turn, if no event comes first.
@@ -49,9 +49,9 @@ pub trait Driver {
 
 /// Runs until the process ends. It returns only if a thread cannot be started.
 ///
-/// `start` makes the driver and its threads on the loop's own thread, so that the window can show
+/// `start` makes the source and its threads on the loop's own thread, so that the window can show
 /// `first` meanwhile.
-pub fn run<D: Driver>(
+pub fn run<D: SnapshotSource>(
     first: Snapshot,
     settings: &Settings,
     start: impl FnOnce(Sender<Event<D::Own>>) -> io::Result<D> + Send + 'static,
@@ -62,7 +62,7 @@ pub fn run<D: Driver>(
     let shared = link.clone();
     let serve = move || {
         let exit = start(sender)
-            .map_or_else(cannot_start, |mut driver| drive(&mut driver, &events, &shared));
+            .map_or_else(cannot_start, |mut source| drive(&mut source, &events, &shared));
         let is_fading = matches!(exit, Exit::Cancelled | Exit::Failed);
         shared.end(
             FLUSH_TIMEOUT
@@ -83,15 +83,19 @@ fn cannot_start(error: io::Error) -> Exit {
     Exit::CouldNotStart.because(format_args!("cannot start a thread: {error}"))
 }
 
-fn drive<D: Driver>(driver: &mut D, events: &Receiver<Event<D::Own>>, link: &RenderLink) -> Exit {
+fn drive<D: SnapshotSource>(
+    source: &mut D,
+    events: &Receiver<Event<D::Own>>,
+    link: &RenderLink,
+) -> Exit {
     let mut panics = 0;
     while panics < MOST_PANICS {
         let turn = || {
             let event = events
-                .recv_timeout(driver.poll_timeout(link.now()).saturating_sub(link.now()))
+                .recv_timeout(source.poll_timeout(link.now()).saturating_sub(link.now()))
                 .ok();
-            let exit = driver.turn(link.now(), link.last_frame(), event);
-            link.publish(driver.snapshot());
+            let exit = source.turn(link.now(), link.last_frame(), event);
+            link.publish(source.snapshot());
             exit
         };
         match catch_panic(turn) {
@@ -113,7 +117,7 @@ mod tests {
         is_broken: bool,
     }
 
-    impl Driver for Faulty {
+    impl SnapshotSource for Faulty {
         type Own = ();
 
         fn poll_timeout(&mut self, now: Duration) -> Duration {
@@ -133,12 +137,12 @@ mod tests {
     #[test]
     fn a_panic_costs_one_event_and_never_leaves_a_window_that_cannot_be_closed() {
         for (is_broken, exit) in [(false, Exit::Cancelled), (true, Exit::Failed)] {
-            let (mut driver, (sender, events)) = (Faulty { is_broken }, mpsc::channel());
+            let (mut source, (sender, events)) = (Faulty { is_broken }, mpsc::channel());
             [Event::Own(()), Event::Window(WindowReport::Closed)]
                 .into_iter()
                 .for_each(|event| sender.send(event).unwrap());
-            let link = RenderLink::new(driver.snapshot(), drop);
-            assert_eq!(drive(&mut driver, &events, &link), exit);
+            let link = RenderLink::new(source.snapshot(), drop);
+            assert_eq!(drive(&mut source, &events, &link), exit);
         }
     }
 }

@@ -20,7 +20,7 @@ pub use connection::AssetReader;
 use connection::Connection;
 use interprocess::local_socket::Stream;
 use main_loop::FLUSH_TIMEOUT;
-pub use main_loop::{Driver, Event, run};
+pub use main_loop::{Event, SnapshotSource, run};
 use protocol::{ClientId, Reply, limits};
 pub use recorder::Recorder;
 pub use timing_store::TimingStore;
@@ -30,16 +30,17 @@ use crate::{
     os::{self, Exit, ExitWatch, Listener, SocketFile},
     screen::Snapshot,
     session::{Input, Origin, Output, Session},
+    threads,
 };
 
 /// What the server's own threads tell it.
-pub enum News {
+pub enum ServerEvent {
     Accepted(Stream, Option<Arc<ExitWatch>>),
     /// With a channel that closes once they have been handled, if their sender waits for that.
     Inputs(Vec<Input>, Option<Sender<()>>),
 }
 
-type Events = Sender<Event<News>>;
+type Events = Sender<Event<ServerEvent>>;
 
 pub struct Server {
     session: Session,
@@ -54,7 +55,7 @@ struct Io {
     admitted: u64,
     connections: BTreeMap<ClientId, Connection>,
     /// Those that were hung up on, each with the time by which it has to have taken its last frames.
-    parting: Vec<(Connection, Duration)>,
+    draining: Vec<(Connection, Duration)>,
     recorder: Option<Recorder>,
     timings: Option<TimingWriter>,
 }
@@ -76,9 +77,9 @@ impl Server {
         sources::accept(listener, watched, events.clone())?;
         let timings =
             assets.timings.clone().map(|store| TimingWriter::start(store, events.clone()));
-        let (timings, connections, parting) = (timings.transpose()?, BTreeMap::new(), Vec::new());
+        let (timings, connections, draining) = (timings.transpose()?, BTreeMap::new(), Vec::new());
         let io =
-            Io { events, socket, assets, admitted: 0, connections, parting, recorder, timings };
+            Io { events, socket, assets, admitted: 0, connections, draining, recorder, timings };
         let mut server = Self { session, io: Some(io) };
         server.dispatch(Duration::ZERO);
         Ok(server)
@@ -99,8 +100,10 @@ impl Server {
                     self.io = None;
                     // The page may stay for 20 s, and a pipeline would wait for it.
                     if self.session.snapshot().is_failure() {
-                        log::logger().flush();
-                        os::release_output();
+                        drop(threads::spawn("release", || {
+                            log::logger().flush();
+                            os::release_output();
+                        }));
                     }
                 }
                 _ => {
@@ -113,8 +116,8 @@ impl Server {
     }
 }
 
-impl Driver for Server {
-    type Own = News;
+impl SnapshotSource for Server {
+    type Own = ServerEvent;
 
     fn poll_timeout(&mut self, now: Duration) -> Duration {
         self.session.poll_timeout(now)
@@ -124,19 +127,19 @@ impl Driver for Server {
         &mut self,
         now: Duration,
         last_frame: Duration,
-        event: Option<Event<News>>,
+        event: Option<Event<ServerEvent>>,
     ) -> Option<Exit> {
         self.session.advance(now, last_frame);
         self.dispatch(now);
         if let Some(io) = &mut self.io {
-            io.parting
-                .retain(|(parting, by)| now < *by && !parting.writer.join_within(Duration::ZERO));
+            io.draining
+                .retain(|(draining, by)| now < *by && !draining.writer.join_within(Duration::ZERO));
         }
         match event {
             Some(Event::Window(report)) => self.handle(now, [Input::Window(report)]),
             Some(Event::Interrupted) => self.handle(now, [Input::Interrupted]),
-            Some(Event::Own(News::Inputs(inputs, _handled))) => self.handle(now, inputs),
-            Some(Event::Own(News::Accepted(stream, watch))) => {
+            Some(Event::Own(ServerEvent::Inputs(inputs, _handled))) => self.handle(now, inputs),
+            Some(Event::Own(ServerEvent::Accepted(stream, watch))) => {
                 let connected = self.io.as_mut().and_then(|io| io.admit(stream, watch));
                 self.handle(now, connected);
             }
@@ -180,7 +183,7 @@ impl Io {
             Output::HangUp(id) => {
                 let mut connection = self.connections.remove(&id)?;
                 connection.close();
-                self.parting.push((connection, now + FLUSH_TIMEOUT));
+                self.draining.push((connection, now + FLUSH_TIMEOUT));
             }
             Output::Record(line) => self.recorder.as_mut()?.write(line),
             Output::Learn(load, history) => self.timings.as_ref()?.write(load, history),
@@ -198,7 +201,7 @@ impl Drop for Io {
         let deadline = Instant::now() + FLUSH_TIMEOUT;
         self.connections.values_mut().for_each(Connection::close);
         for connection in
-            self.connections.values().chain(self.parting.iter().map(|(connection, _)| connection))
+            self.connections.values().chain(self.draining.iter().map(|(connection, _)| connection))
         {
             connection.writer.join_by(deadline);
         }

@@ -36,7 +36,7 @@ impl Recorder {
     pub fn start(path: PathBuf, timing: Timing) -> io::Result<Self> {
         let (lines, queue) = mpsc::sync_channel(BACKLOG);
         let thread = spawn("recorder", move || {
-            let path = beside_predecessors(path);
+            let path = numbered_path(path);
             match open(&path).map(|file| copy(timing, &queue, BufWriter::new(file))) {
                 Ok(Ok(())) => {}
                 Ok(Err(error)) => {
@@ -73,7 +73,7 @@ fn is_device(path: &Path) -> bool {
 }
 
 /// A game's second screen writes `log.2.jsonl`, so that `log.jsonl` keeps how the first one ended.
-fn beside_predecessors(path: PathBuf) -> PathBuf {
+fn numbered_path(path: PathBuf) -> PathBuf {
     match variable(SCREEN_VARIABLE).filter(|number| number != "1" && !is_device(&path)) {
         Some(number) => {
             path.with_extension(number).with_added_extension(path.extension().unwrap_or_default())

@@ -12,7 +12,7 @@ use std::{
 
 use protocol::wire;
 
-use super::{Event, Events, News};
+use super::{Event, Events, ServerEvent};
 use crate::{
     os::{self, ExitWatch, Listener, Sampler},
     session::{Input, Lifeline},
@@ -27,7 +27,7 @@ const SAMPLE_INTERVAL: Duration = Duration::from_millis(500);
 
 pub fn send(events: &Events, input: Input) {
     // It fails only as the process ends.
-    let _ = events.send(Event::Own(News::Inputs(vec![input], None)));
+    let _ = events.send(Event::Own(ServerEvent::Inputs(vec![input], None)));
 }
 
 pub fn accept(
@@ -41,7 +41,7 @@ pub fn accept(
                 Ok((stream, pid)) => {
                     let watch = pid.map(ExitWatch::new).map(Arc::new);
                     watch.as_ref().map(|watch| watched.send(Arc::downgrade(watch)));
-                    let _ = events.send(Event::Own(News::Accepted(stream, watch)));
+                    let _ = events.send(Event::Own(ServerEvent::Accepted(stream, watch)));
                 }
                 Err(error) => {
                     log::warn!("cannot accept a client: {error}");
@@ -82,13 +82,13 @@ pub fn sample_processes(
 /// Reads standard input, if it is a lifeline: a greeting, perhaps one request, and its end.
 pub fn read_lifeline(game: Arc<ExitWatch>, events: Events) -> io::Result<()> {
     let read = move || {
-        let (mut stdin, tell) = (io::stdin().lock(), |news| send(&events, Input::Lifeline(news)));
+        let (mut stdin, tell) = (io::stdin().lock(), |event| send(&events, Input::Lifeline(event)));
         if wire::read_greeting(&mut stdin).is_ok() {
             tell(Lifeline::Opened);
             while let Ok(request) = wire::read(&mut stdin) {
                 tell(Lifeline::LastRequest(request));
             }
-            tell(Lifeline::Closed(game.fate()));
+            tell(Lifeline::Closed(game.state()));
         }
     };
     spawn("lifeline", read).map(drop)

@@ -8,7 +8,7 @@ use protocol::{ClientId, ClientStatus, TransitionId, limits};
 pub enum Role {
     /// It has not shaken hands yet.
     #[default]
-    Stranger,
+    AwaitingHello,
     /// The screen is there for it, so its death before `begin` loses the screen.
     Game,
     Helper,
@@ -65,13 +65,13 @@ pub struct Clients(pub BTreeMap<ClientId, Client>);
 impl Clients {
     /// Those that have shaken hands.
     pub fn greeted(&self) -> impl Iterator<Item = ClientId> {
-        self.0.iter().filter(|(_, client)| client.role != Role::Stranger).map(|(id, _)| *id)
+        self.0.iter().filter(|(_, client)| client.role != Role::AwaitingHello).map(|(id, _)| *id)
     }
 
     /// The client whose time for a handshake runs out first, and when.
     pub fn next_handshake_deadline(&self) -> Option<(Duration, ClientId)> {
-        let strangers = self.0.iter().filter(|(_, client)| client.role == Role::Stranger);
-        strangers.map(|(id, client)| (client.heard + limits::HANDSHAKE, *id)).min()
+        let waiting = self.0.iter().filter(|(_, client)| client.role == Role::AwaitingHello);
+        waiting.map(|(id, client)| (client.heard + limits::HANDSHAKE, *id)).min()
     }
 
     /// A client that may be the game.

@@ -5,7 +5,7 @@ use std::{collections::HashMap, sync::Arc, time::Duration};
 use protocol::{ClientId, Placement, Reply, Request, log::Line};
 
 use crate::{
-    os::{Activity, Fate},
+    os::{Activity, ProcessState},
     screen::FrameOutcome,
     theme::Theme,
     transition::LoadHistory,
@@ -17,7 +17,7 @@ pub enum Input {
     /// A client's parent, its parent and so on, ahead of its first `begin` or `Attach`.
     Ancestors(ClientId, Vec<u32>),
     Request(ClientId, Request, Option<Box<BeginAssets>>),
-    Disconnected(ClientId, Fate),
+    Disconnected(ClientId, ProcessState),
     /// A client has broken the protocol, and has to go.
     Fault(ClientId, String),
     Lifeline(Lifeline),
@@ -43,7 +43,7 @@ pub enum Lifeline {
     Opened,
     /// `fail` or a goodbye, from a game that may be gone before the socket could carry it.
     LastRequest(Request),
-    Closed(Fate),
+    Closed(ProcessState),
 }
 
 /// What the window tells the session.

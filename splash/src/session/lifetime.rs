@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use protocol::{Abort, Message, Phase, Request};
 
-use crate::os::{Fate, Termination};
+use crate::os::{ProcessState, Termination};
 
 /// How long a screen waits for a first client, and for a word once its parent has gone.
 const CONTACT_TIMEOUT: Duration = Duration::from_secs(30);
@@ -34,7 +34,7 @@ impl Origin {
 }
 
 #[derive(Clone, Copy)]
-pub struct Facts {
+pub struct ExitInputs {
     pub phase: Phase,
     pub has_clients: bool,
     /// What the fades and the minimum display take, if nothing else is missing; else zero.
@@ -42,7 +42,7 @@ pub struct Facts {
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub enum Verdict {
+pub enum ExitReason {
     /// The last transition has ended.
     Over,
     /// Nobody is left to end the transition, if one is running.
@@ -58,14 +58,14 @@ pub struct Lifetime {
     /// Whether the origin's lifeline is open, and what was left in it.
     pub has_lifeline: bool,
     pub last_request: Option<Request>,
-    origin_ended: Option<(Duration, Fate)>,
+    origin_ended: Option<(Duration, ProcessState)>,
     last_heard: Option<Duration>,
 }
 
 impl Lifetime {
     pub fn new(origin: Origin, stay: bool) -> Self {
-        let origin_ended =
-            matches!(origin, Origin::Parent(None)).then_some((Duration::ZERO, Fate::Ended(None)));
+        let origin_ended = matches!(origin, Origin::Parent(None))
+            .then_some((Duration::ZERO, ProcessState::Ended(None)));
         Self {
             origin,
             stay,
@@ -90,8 +90,8 @@ impl Lifetime {
         self.last_heard = Some(now);
     }
 
-    pub fn origin_ended(&mut self, now: Duration, fate: Fate) {
-        self.origin_ended.get_or_insert((now, fate));
+    pub fn origin_ended(&mut self, now: Duration, state: ProcessState) {
+        self.origin_ended.get_or_insert((now, state));
     }
 
     pub fn has_said_goodbye(&self) -> bool {
@@ -106,36 +106,35 @@ impl Lifetime {
         }
     }
 
-    pub fn judge(&self, now: Duration, facts: Facts) -> Option<Verdict> {
-        let up = facts.phase.is_up();
+    pub fn exit_reason(&self, now: Duration, inputs: ExitInputs) -> Option<ExitReason> {
+        let up = inputs.phase.is_up();
         if !up && !self.stay {
-            return Some(Verdict::Over);
+            return Some(ExitReason::Over);
         }
         let quiet_since =
             |since: Duration| now.saturating_sub(since.max(self.last_heard.unwrap_or_default()));
-        let played_out = |quiet: Duration| !up || quiet >= PLAY_OUT + facts.playing_out;
+        let played_out = |quiet: Duration| !up || quiet >= PLAY_OUT + inputs.playing_out;
         match (self.origin, self.origin_ended) {
             (Origin::Parent(_), _) if self.last_heard.is_none() && now >= CONTACT_TIMEOUT => {
-                Some(Verdict::NeverContacted)
+                Some(ExitReason::NeverContacted)
             }
             (_, None) => None,
-            (Origin::Loader(_) | Origin::Owner(_), Some((ended, fate))) => {
+            (Origin::Loader(_) | Origin::Owner(_), Some((ended, state))) => {
                 let is_explained =
-                    self.last_heard.is_some() || fate.is_normal() || self.has_said_goodbye();
-                let verdict = if is_explained {
-                    Verdict::Abandoned(Abort::Cancelled)
+                    self.last_heard.is_some() || state.is_normal() || self.has_said_goodbye();
+                let reason = if is_explained {
+                    ExitReason::Abandoned(Abort::Cancelled)
                 } else {
-                    Verdict::Crashed(fate.termination())
+                    ExitReason::Crashed(state.termination())
                 };
-                played_out(now - ended).then_some(verdict)
+                played_out(now - ended).then_some(reason)
             }
-            _ if facts.has_clients => None,
+            _ if inputs.has_clients => None,
             (Origin::Shell(_), Some((ended, _))) => {
-                played_out(quiet_since(ended)).then_some(Verdict::Abandoned(Abort::Cancelled))
+                played_out(quiet_since(ended)).then_some(ExitReason::Abandoned(Abort::Cancelled))
             }
-            (Origin::Parent(_), Some((ended, _))) => {
-                (quiet_since(ended) >= CONTACT_TIMEOUT).then_some(Verdict::Abandoned(Abort::Lost))
-            }
+            (Origin::Parent(_), Some((ended, _))) => (quiet_since(ended) >= CONTACT_TIMEOUT)
+                .then_some(ExitReason::Abandoned(Abort::Lost)),
         }
     }
 }

@@ -18,7 +18,7 @@ use clients::{Client, Clients, Role};
 pub use failure_report::FailureReport;
 pub use io::{BeginAssets, Input, Lifeline, Output, WindowReport, load_name};
 pub use lifetime::Origin;
-use lifetime::{Facts, Lifetime, Verdict};
+use lifetime::{ExitInputs, ExitReason, Lifetime};
 use log::Level;
 use outputs::Outputs;
 use protocol::{
@@ -29,7 +29,7 @@ use protocol::{
 use watchdog::Watchdog;
 
 use crate::{
-    os::{Activity, Exit, Fate},
+    os::{Activity, Exit, ProcessState},
     screen::{Cause, Mode, Snapshot},
     theme::Theme,
     transition::{Effect, Transitions, plain_text},
@@ -179,13 +179,13 @@ impl Session {
                 _ = self.clients.0.entry(id).and_modify(|client| client.ancestors = ancestors)
             }
             Input::Request(id, request, assets) => self.handle_request(now, id, request, assets),
-            Input::Disconnected(id, fate) => self.disconnect(now, id, fate),
+            Input::Disconnected(id, state) => self.disconnect(now, id, state),
             Input::Fault(id, why) => self.drop_client(now, id, &why),
             Input::Lifeline(Lifeline::Opened) => self.lifetime.has_lifeline = true,
             Input::Lifeline(Lifeline::LastRequest(request)) => {
                 self.lifetime.last_request = Some(request)
             }
-            Input::Lifeline(Lifeline::Closed(fate)) => self.origin_ended(now, fate),
+            Input::Lifeline(Lifeline::Closed(state)) => self.origin_ended(now, state),
             Input::Sampled(activities) => self.handle_samples(now, &activities),
             Input::History(history) if self.core.is_unclaimed() => self.core.set_history(history),
             Input::History(_) => {}
@@ -228,7 +228,7 @@ impl Session {
         let (current, phase) = (self.core.id(), self.core.phase());
         let Some(client) = self.clients.0.get_mut(&id) else { return };
         match (request, client.role) {
-            (Request::Hello { pid, game }, Role::Stranger) => {
+            (Request::Hello { pid, game }, Role::AwaitingHello) => {
                 client.role = if game { Role::Game } else { Role::Helper };
                 client.is_origin = self.lifetime.is_origin(pid);
                 // That the player closed another game's screen is no news for this one.
@@ -241,7 +241,7 @@ impl Session {
                 self.outputs.0.extend(self.picture.reply().map(|reply| Output::Send(id, reply)));
                 self.lifetime.heard(now);
             }
-            (Request::Hello { .. }, _) | (_, Role::Stranger) => {
+            (Request::Hello { .. }, _) | (_, Role::AwaitingHello) => {
                 self.drop_client(now, id, "its handshake is out of order")
             }
             (Request::Ping(number), _) => self.outputs.send(id, Reply::Pong(number)),
@@ -250,7 +250,7 @@ impl Session {
                 (client.role, client.attached) = (Role::Helper, Some(current));
                 self.outputs.send(id, Reply::Attached(current, phase));
             }
-            (Request::Goodbye, _) => self.disconnect(now, id, Fate::Running),
+            (Request::Goodbye, _) => self.disconnect(now, id, ProcessState::Running),
             (Request::Attach(_), _) if self.clients.is_games_child(id) => {}
             (Request::Attach(window), _) => self.above = window.map(|window| (id, window)),
             (Request::Status { skip }, _) => {
@@ -292,7 +292,7 @@ impl Session {
             Message::Progress(_) | Message::Status(_) | Message::Task(_) => {
                 self.watchdog.reset(now)
             }
-            Message::Fail(reason) => cause = in_own_words(reason),
+            Message::Fail(reason) => cause = cause_from_message(reason),
             _ => {}
         }
         // The current transition's number would only get in the way of editing a log.
@@ -330,18 +330,20 @@ impl Session {
     }
 
     fn handle_samples(&mut self, now: Duration, activities: &HashMap<u32, Activity>) {
-        // If a process is dead and its socket or lifeline is not, a fork of it lives on. Unless it is
-        // known to have crashed, that makes it a daemon.
-        let with_fork = |termination: Option<_>| {
-            termination.map_or(Fate::Running, |how| Fate::Ended(Some(how)))
+        // A process that has detached is a daemon only if a fork of it keeps its socket or lifeline open.
+        let end = |activity, has_fork| match activity {
+            Activity::Detached if has_fork => Some(ProcessState::Running),
+            Activity::Detached => Some(ProcessState::Ended(None)),
+            Activity::Dead(termination) => Some(ProcessState::Ended(termination)),
+            Activity::Busy | Activity::Idle | Activity::Stopped => None,
         };
         for id in Vec::from_iter(self.clients.0.keys().copied()) {
             let Some(client) = self.clients.0.get_mut(&id) else { continue };
             let Some(&activity) = client.pid.and_then(|pid| activities.get(&pid)) else { continue };
-            if let Activity::Dead(termination) = activity {
+            if let Some(state) = end(activity, true) {
                 // The first time, its last messages may still be on their way.
                 if mem::replace(&mut client.seen_dead, true) {
-                    self.disconnect(now, id, with_fork(termination));
+                    self.disconnect(now, id, state);
                 }
             } else if watchdog::is_stuck_helper(now, client, activity)
                 && self.core.driver() != Some(id)
@@ -349,17 +351,10 @@ impl Session {
                 self.drop_client(now, id, "it has been stopped for 30 s");
             }
         }
-        if let Some(&Activity::Dead(termination)) =
-            self.lifetime.origin.pid().and_then(|pid| activities.get(&pid))
+        let origin = self.lifetime.origin.pid().and_then(|pid| activities.get(&pid));
+        if let Some(state) = origin.and_then(|activity| end(*activity, self.lifetime.has_lifeline))
         {
-            self.origin_ended(
-                now,
-                if self.lifetime.has_lifeline {
-                    with_fork(termination)
-                } else {
-                    Fate::Ended(termination)
-                },
-            );
+            self.origin_ended(now, state);
         }
         let warning = self
             .watchdog
@@ -371,25 +366,25 @@ impl Session {
         if self.clients.0.contains_key(&id) {
             self.outputs.log(Level::Warn, format!("dropped client {}: {why}", id.0));
             self.outputs.send(id, Reply::Dropped(why.into()));
-            self.disconnect(now, id, Fate::Ended(None));
+            self.disconnect(now, id, ProcessState::Ended(None));
         }
     }
 
-    fn disconnect(&mut self, now: Duration, id: ClientId, fate: Fate) {
+    fn disconnect(&mut self, now: Duration, id: ClientId, state: ProcessState) {
         let Some(gone) = self.clients.0.remove(&id) else { return };
         self.outputs.push(Output::HangUp(id));
-        if gone.role == Role::Stranger {
+        if gone.role == Role::AwaitingHello {
             return;
         }
         if gone.is_origin {
-            self.origin_ended(now, fate);
+            self.origin_ended(now, state);
         }
-        let is_normal = fate.is_normal() || (gone.is_origin && self.lifetime.has_said_goodbye());
+        let is_normal = state.is_normal() || (gone.is_origin && self.lifetime.has_said_goodbye());
         if is_normal {
             self.leave_normally(now, id);
         }
         self.above.take_if(|(owner, _)| *owner == id);
-        let cause = fate.termination().map(Cause::Ended);
+        let cause = state.termination().map(Cause::Ended);
         let effect = self.feed(now, CoreInput::Disconnect(id), None);
         self.report_failure(now, effect, cause.clone());
         if gone.role == Role::Game && self.core.is_unclaimed() && self.clients.game().is_none() {
@@ -409,11 +404,11 @@ impl Session {
     }
 
     /// While the origin is connected this waits for the end of that, since messages may be on their way.
-    fn origin_ended(&mut self, now: Duration, fate: Fate) {
+    fn origin_ended(&mut self, now: Duration, state: ProcessState) {
         if self.clients.0.values().all(|client| !client.is_origin) {
-            self.lifetime.origin_ended(now, fate);
+            self.lifetime.origin_ended(now, state);
             if let Some(reason) = self.lifetime.take_failure().filter(|_| self.core.is_first()) {
-                self.abort(now, Abort::Failed, in_own_words(&reason));
+                self.abort(now, Abort::Failed, cause_from_message(&reason));
             }
         }
     }
@@ -432,26 +427,26 @@ impl Session {
     }
 
     fn close_if_over(&mut self, now: Duration) {
-        let facts = || Facts {
+        let inputs = || ExitInputs {
             phase: self.core.phase(),
             has_clients: !self.clients.0.is_empty(),
             playing_out: self.core.time_to_play_out(),
         };
-        let Some(verdict) =
-            self.exit.is_none().then(|| self.lifetime.judge(now, facts())).flatten()
+        let Some(reason) =
+            self.exit.is_none().then(|| self.lifetime.exit_reason(now, inputs())).flatten()
         else {
             return;
         };
-        match verdict {
-            Verdict::Over => {}
-            Verdict::Abandoned(why) => self.abort(now, why, None),
-            Verdict::Crashed(termination) => {
+        match reason {
+            ExitReason::Over => {}
+            ExitReason::Abandoned(why) => self.abort(now, why, None),
+            ExitReason::Crashed(termination) => {
                 self.abort(now, Abort::Lost, termination.map(Cause::Ended))
             }
-            Verdict::NeverContacted => {
+            ExitReason::NeverContacted => {
                 // There was no game, so none stopped.
                 self.failure = FailureReport::Off;
-                self.abort(now, Abort::Lost, in_own_words("no game connected within 30 s"));
+                self.abort(now, Abort::Lost, cause_from_message("no game connected within 30 s"));
             }
         }
         self.close(match self.core.phase() {
@@ -498,12 +493,12 @@ impl Session {
     }
 
     fn forward_outputs(&mut self) {
-        // With no picture a start is another thing, and would teach the wrong times.
+        // With no picture the load has the CPU to itself, and would teach the wrong times.
         self.outputs.forward(&mut self.core, &self.clients, self.picture != Picture::None);
     }
 }
 
-fn in_own_words(reason: &str) -> Option<Cause> {
+fn cause_from_message(reason: &str) -> Option<Cause> {
     Some(plain_text(reason, limits::TEXT))
         .filter(|text| !text.trim().is_empty())
         .map(Cause::Message)

@@ -152,7 +152,7 @@ fn the_page_frees_the_socket_at_once_ignores_early_keys_and_goes_after_20_s() {
     for (pressed_at, exits_at) in [(0.6, 20.0), (0.8, 0.8)] {
         let mut run = Run::begun();
         assert!(
-            run.handle(Input::Disconnected(GAME, Fate::Ended(Some(CRASH))))
+            run.handle(Input::Disconnected(GAME, ProcessState::Ended(Some(CRASH))))
                 .outputs
                 .contains(&Output::Close)
         );
@@ -165,23 +165,29 @@ fn the_page_frees_the_socket_at_once_ignores_early_keys_and_goes_after_20_s() {
 #[test]
 fn only_a_game_that_has_ended_badly_gets_a_page() {
     let zero = Some(Termination::Code(0));
-    for (fate, ending) in [
-        (Fate::Running, CANCELLED),
-        (Fate::Ended(zero), CANCELLED),
-        (Fate::Ended(Some(CRASH)), lost(Some(CRASH))),
-        (Fate::Ended(None), lost(None)),
+    for (state, ending) in [
+        (ProcessState::Running, CANCELLED),
+        (ProcessState::Ended(zero), CANCELLED),
+        (ProcessState::Ended(Some(CRASH)), lost(Some(CRASH))),
+        (ProcessState::Ended(None), lost(None)),
     ] {
-        assert_eq!(Run::begun().handle(Input::Disconnected(GAME, fate)).ending(), ending);
+        assert_eq!(Run::begun().handle(Input::Disconnected(GAME, state)).ending(), ending);
         // The same before it could connect.
         let mut run = Run::new(Origin::Loader(GAME_PID));
-        assert_eq!(run.handle(Input::Lifeline(Lifeline::Closed(fate))).until(2.0).ending(), ending);
+        assert_eq!(
+            run.handle(Input::Lifeline(Lifeline::Closed(state))).until(2.0).ending(),
+            ending
+        );
     }
     // A fork keeps the socket open.
-    for (termination, ending) in
-        [(zero, CANCELLED), (None, CANCELLED), (Some(CRASH), lost(Some(CRASH)))]
-    {
+    for (activity, ending) in [
+        (Activity::Dead(zero), CANCELLED),
+        (Activity::Detached, CANCELLED),
+        (Activity::Dead(None), lost(None)),
+        (Activity::Dead(Some(CRASH)), lost(Some(CRASH))),
+    ] {
         let mut run = Run::begun();
-        run.activities.insert(GAME_PID, Activity::Dead(termination));
+        run.activities.insert(GAME_PID, activity);
         assert_eq!(run.until(1.0).ending(), ending);
     }
 }
@@ -190,7 +196,7 @@ fn only_a_game_that_has_ended_badly_gets_a_page() {
 fn a_helpers_end_is_never_the_cause() {
     let mut run = Run::begun();
     run.connect(HELPER)
-        .handle(Input::Disconnected(HELPER, Fate::Ended(Some(Termination::Code(0)))));
+        .handle(Input::Disconnected(HELPER, ProcessState::Ended(Some(Termination::Code(0)))));
     assert_eq!(run.say(GAME, Message::Fail(String::new())).page().unwrap().cause, None);
 }
 
@@ -202,7 +208,9 @@ fn the_last_request_of_a_game_that_never_connected_counts() {
         let mut run = Run::new(Origin::Loader(GAME_PID));
         run.handle(Input::Lifeline(Lifeline::LastRequest(request)));
         assert_eq!(
-            run.handle(Input::Lifeline(Lifeline::Closed(Fate::Ended(None)))).until(2.0).ending(),
+            run.handle(Input::Lifeline(Lifeline::Closed(ProcessState::Ended(None))))
+                .until(2.0)
+                .ending(),
             ending
         );
     }

@@ -53,14 +53,14 @@ impl Watchdog {
         self.mode = match doing.filter(|_| silent >= TELL_AFTER) {
             Some(Activity::Busy) => Mode::StillWorking,
             Some(Activity::Idle | Activity::Stopped) => Mode::Waiting,
-            Some(Activity::Dead(_)) | None => Mode::Loading,
+            Some(Activity::Dead(_) | Activity::Detached) | None => Mode::Loading,
         };
         let logged = mem::replace(&mut self.logged, doing);
         let state = match doing.filter(|_| doing != logged)? {
             Activity::Busy => "busy but silent",
             Activity::Idle => "idle and silent",
             Activity::Stopped => "stopped",
-            Activity::Dead(_) => return None,
+            Activity::Dead(_) | Activity::Detached => return None,
         };
         Some(format!(
             "the game is {state}, with no word for {} s{}",

@@ -74,8 +74,8 @@ impl Learner {
         let remembered = remembered.filter(|_| self.recognised.len() < self.times.len());
         if let Some(time) = remembered {
             self.recognised.push(time);
-            // By their number, which holds when parallel tasks end in another order; or by the last
-            // few, which holds when a task is skipped.
+            // Counting the milestones passed is right when parallel tasks end in another order. The
+            // earliest of the last three is right when a task is skipped.
             let by_number = self.times[self.recognised.len() - 1];
             let by_latest = self.recognised.iter().rev().take(3).copied().fold(f64::MAX, f64::min);
             let by_latest = if self.recognised.len() >= 3 { by_latest } else { 0.0 };
@@ -118,7 +118,7 @@ impl Learner {
         let mut run =
             Run { total: rounded(total).max(1e-3), reports: self.reports, ..Run::default() };
         let mut kept = f64::MAX;
-        // From the end, so that of a cluster it is the last that stands for it.
+        // Backwards, so that the last milestone of each cluster is the one that is kept.
         for (name, at) in self.passed.iter().rev().filter(|(_, at)| *at <= total) {
             if kept - at >= SPACING * total {
                 kept = *at;

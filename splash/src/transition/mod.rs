@@ -268,7 +268,7 @@ impl Transitions {
     ) -> Effect {
         let meant = transition.unwrap_or(self.current.id);
         let running = meant == self.current.id && self.current.phase.is_up();
-        // What a launcher sent before it heard that it had yielded is no longer its to say.
+        // A launcher that has yielded no longer decides progress or the ending, but may not know yet.
         let yielded = self.current.yielded.contains(&client);
         match message {
             Message::Begin(begin) => return self.begin(client, begin),
@@ -341,7 +341,7 @@ impl Transitions {
         let was_showing = self.current.view().cue != Cue::Gone;
         self.abort(Abort::Superseded);
         self.appear(timing);
-        // A picture that is up turns round; it does not go away to wait.
+        // A picture that is showing reverses its fade, and skips the delay.
         if was_showing {
             self.current.reveal(self.now);
         }

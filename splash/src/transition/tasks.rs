@@ -87,7 +87,7 @@ impl Tasks {
             let above = report
                 .parent
                 .map_or(Some(0), |parent| Some(self.live.get(&(client, parent))?.depth));
-            // One that is not listed counts as nothing until it has finished.
+            // A task that is not listed counts as nothing until it has finished.
             let report =
                 TaskReport { state: TaskState::Planned, done: 0, total: None, ..report.clone() };
             Node {

@@ -95,7 +95,7 @@ pub fn configure_event_loop(builder: &mut EventLoopBuilder<()>) {
 }
 
 pub fn window_attributes(attributes: WindowAttributes) -> WindowAttributes {
-    // Tiling window managers float a dialog. The type meant for splash screens gets no keys.
+    // Tiling window managers float a dialog. _NET_WM_WINDOW_TYPE_SPLASH would get no keys.
     let kind = if attributes.resizable { WindowType::Normal } else { WindowType::Dialog };
     attributes.with_name("splash", "splash").with_x11_window_type(vec![kind])
 }

@@ -150,8 +150,8 @@ impl WindowSystem for Win32 {
             self.set_owner(handle(game.map_or(0, |game| game.0)));
             self.restyle();
         }
-        // Windows lets a program come to the front only by leave of the one that is there, and the
-        // player's next key or click ends that leave. The game's first window may need it any time.
+        // Windows lets a program come to the front only with the foreground process's permission,
+        // which the player's next key or click revokes. The game's first window may need it at any time.
         // SAFETY: it touches no memory, and fails harmlessly unless this window is in front.
         unsafe { AllowSetForegroundWindow(ASFW_ANY) };
         let area = self.area_of(game?).filter(|area| self.area.replace(*area) != Some(*area))?;
