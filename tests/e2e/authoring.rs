@@ -94,3 +94,24 @@ fn render_names_what_it_cannot_write() {
         assert!(render.code() == code && render.stderr().contains(cause), "{}", render.stderr());
     }
 }
+
+#[test]
+fn images_that_another_program_has_converted_to_a_profile_keep_their_colour() {
+    const PROFILES: &str = "/usr/share/color/icc/ghostscript";
+    let sandbox = Sandbox::headless();
+    for (profile, file) in [("a98", "a.bmp"), ("a98", "a.jpg"), ("default_cmyk", "b.jpg")] {
+        sandbox.write("a.toml", format!("background = {{ type = 'image', file = '{file}' }}"));
+        let convert = format!(
+            "convert -size 32x32 'xc:rgb(90,150,100)' -profile {PROFILES}/srgb.icc -profile {PROFILES}/{profile}.icc {file}"
+        );
+        sandbox.succeed(sandbox.command("sh").args([
+            "-c",
+            &format!("{convert} && splash render --theme a.toml --size 32x32 -o out.png"),
+        ]));
+        let drawn = image::open(sandbox.path("out.png")).unwrap().into_rgb8()[(16, 16)].0;
+        assert!(
+            drawn.iter().zip([90, 150, 100]).all(|(a, b)| a.abs_diff(b) <= 8),
+            "{file}: {drawn:?}"
+        );
+    }
+}

@@ -157,6 +157,8 @@ fn what_a_launcher_leaves_running_gets_a_page_only_for_its_own_failure() {
         ),
         ("(sh -c 'sleep 0.1; kill -SEGV $$' &); sleep 1;", Some("It was ended by signal 11")),
         ("setsid sleep 2 &", None),
+        ("false & exec sleep 0.5", None),
+        ("(sleep 0.3; exit 1) & sleep 2 &", None),
     ];
     for (script, cause) in cases {
         let (sandbox, _observer) = Sandbox::with_display();
@@ -165,6 +167,19 @@ fn what_a_launcher_leaves_running_gets_a_page_only_for_its_own_failure() {
         let why = if cause.is_some() { Abort::Failed } else { Abort::Cancelled };
         assert_eq!(ended(&sandbox).last(), Some(&Event::Aborted(why)), "{script}");
         cause.inspect(|cause| splash.expect_stderr(&format!("loading failed: {cause}")));
+    }
+}
+
+#[test]
+fn a_program_that_fails_through_loader_and_exits_with_0_at_once_gets_its_page() {
+    let (sandbox, _observer) = Sandbox::with_display();
+    for _ in 0..5 {
+        let script = format!(
+            "until splash send --strict status Ready; do :; done; printf 'begin\\nfail data missing\\n' | {}",
+            game_binary().display()
+        );
+        run(&sandbox, &["--record=/dev/null"], &script)
+            .expect_stderr("loading failed: data missing");
     }
 }
 

@@ -73,10 +73,14 @@ pub fn run(args: &Args, library: &Library) -> Exit {
         Ok(theme) => theme,
         Err(problem) => return Exit::Usage.because(problem),
     };
-    let written = encode(args, theme, format).and_then(|bytes| {
-        replace_file(&args.output, |out| out.write_all(&bytes))
-            .with_context(|| format!("cannot write {}", args.output.display()))
-    });
+    let written = match encode(args, theme.clone(), format) {
+        // Only setting a text shows which letters a font cannot draw.
+        Ok(_) if theme.has_bad_asset() => return Exit::Usage,
+        bytes => bytes.and_then(|bytes| {
+            replace_file(&args.output, |out| out.write_all(&bytes))
+                .with_context(|| format!("cannot write {}", args.output.display()))
+        }),
+    };
     written.map_or_else(|error| Exit::Failed.because(error), |()| Exit::Done)
 }
 

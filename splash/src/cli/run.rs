@@ -32,6 +32,7 @@ const BLIND_TIMEOUT: Duration = Duration::from_secs(10);
 const WINDOW_INTERVAL: Duration = Duration::from_millis(15);
 /// How often all processes are searched for what a launcher has left running.
 const SEARCH_INTERVAL: Duration = Duration::from_millis(300);
+const FLUSH_TIMEOUT: Duration = Duration::from_millis(250);
 /// How long the screen has to take a failure, which it then says on standard error too.
 const FAILURE_TIMEOUT: Duration = Duration::from_secs(2);
 
@@ -90,7 +91,12 @@ pub fn run(Args { options, command: words, source }: Args, library: &Library) ->
     });
     match ended {
         Ok(ended) => {
-            splash.flush(Duration::from_millis(250));
+            // Connections are accepted in order. So once a new one is answered, the screen has the
+            // program's too, and stays for a `fail` that the program sent as it ended.
+            let latest = socket.map(|socket| {
+                Splash::builder().socket(socket).connect_only(Duration::ZERO).start()
+            });
+            latest.iter().chain([&splash]).for_each(|splash| _ = splash.flush(FLUSH_TIMEOUT));
             os::end_like(ended)
         }
         Err(error) => {
@@ -178,27 +184,31 @@ fn wait_for_descendants(
     watcher: &Thread,
     socket: &Path,
 ) -> Option<Vec<Termination>> {
-    let mut descendants = Descendants::new(socket);
+    let (mut descendants, mut was_any_left) = (Descendants::new(socket), false);
     while descendants.any_is_alive() {
+        was_any_left = true;
         program.ended_orphans();
         if watcher.join_within(SEARCH_INTERVAL) {
             return None;
         }
     }
     // As their parent, this process has heard even of those that no search has seen.
-    let adopted = program.ended_orphans();
+    let mut adopted = program.ended_orphans().to_vec();
+    // A script may kill its helper on its way out.
+    adopted.retain(|how| was_any_left || how.is_crash() || matches!(how, Termination::Code(_)));
     (!watcher.join_within(Duration::ZERO))
-        .then(|| if adopted.is_empty() { descendants.ended } else { adopted.to_vec() })
+        .then(|| if adopted.is_empty() { descendants.ended } else { adopted })
 }
 
 /// With no failure among its processes' `ends`, the program just had nothing to show, as with `--version`.
 fn end_without_window(loading: &Loading, ends: &[Termination], theme: &Path, library: &Library) {
-    let failures: Vec<_> = ends.iter().copied().filter(|how| how.is_failure()).collect();
-    if failures.is_empty() {
+    // Nothing tells the game from its helpers. So only a crash counts, or the failure of the last to end,
+    // whose exit code is named only if there was no other.
+    let crash = ends.iter().find(|how| how.is_crash());
+    let Some(failure) = crash.or(ends.last().filter(|how| how.is_failure())) else {
         return loading.cancel();
-    }
-    // Nothing tells the game from its helpers, so an exit code is named only if there was no other process.
-    let cause = failures.iter().find(|how| how.is_crash() || ends.len() == 1);
+    };
+    let cause = (crash.is_some() || ends.len() == 1).then_some(failure);
     let theme = Theme::load(theme, library).map_or_else(|_| Theme::minimal(), Arc::new);
     loading.fail(cause.map(|how| Cause::Ended(*how).describe(&theme.strings)).unwrap_or_default());
 }

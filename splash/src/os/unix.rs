@@ -156,14 +156,12 @@ impl Program {
     /// Waits for its end, and passes on the signals that are sent to this process alone.
     pub fn wait(&mut self) -> io::Result<Termination> {
         loop {
-            while let Some((pid, termination)) = self.reap() {
-                if pid != self.pid {
-                    // While the program runs, its orphans may fail as they like, but not crash.
-                    self.orphans.extend(
-                        Some(termination).filter(|how| how.is_crash() && self.orphans.is_empty()),
-                    );
-                    continue;
-                }
+            let (own, others): (Vec<_>, _) =
+                std::iter::from_fn(|| self.reap()).partition(|(pid, _)| *pid == self.pid);
+            // What has ended by now was not left running. It may have failed, as helpers do, but not crashed.
+            let crash = others.into_iter().map(|(_, how)| how).find(|how| how.is_crash());
+            self.orphans.extend(crash.filter(|_| self.orphans.is_empty()));
+            if let [(_, termination)] = own[..] {
                 // Whatever this process has left to do, a signal now ends it.
                 for ending in ENDING.into_iter().filter(|signal| !is_ignored(*signal)) {
                     signal_hook::flag::register_conditional_default(ending, Arc::new(true.into()))?;

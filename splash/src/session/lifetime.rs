@@ -37,6 +37,8 @@ impl Origin {
 pub struct ExitInputs {
     pub phase: Phase,
     pub has_clients: bool,
+    /// Whether a client that may be a game is connected, whose messages may still be on their way.
+    pub has_game: bool,
     /// What the fades and the minimum display take, if nothing else is missing; else zero.
     pub playing_out: Duration,
 }
@@ -113,7 +115,8 @@ impl Lifetime {
         }
         let quiet_since =
             |since: Duration| now.saturating_sub(since.max(self.last_heard.unwrap_or_default()));
-        let played_out = |quiet: Duration| !up || quiet >= PLAY_OUT + inputs.playing_out;
+        let played_out =
+            |quiet: Duration| !(up || inputs.has_game) || quiet >= PLAY_OUT + inputs.playing_out;
         match (self.origin, self.origin_ended) {
             (Origin::Parent(_), _) if self.last_heard.is_none() && now >= CONTACT_TIMEOUT => {
                 Some(ExitReason::NeverContacted)

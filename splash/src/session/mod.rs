@@ -430,6 +430,7 @@ impl Session {
         let inputs = || ExitInputs {
             phase: self.core.phase(),
             has_clients: !self.clients.0.is_empty(),
+            has_game: self.clients.0.values().any(|client| client.role != Role::Helper),
             playing_out: self.core.time_to_play_out(),
         };
         let Some(reason) =

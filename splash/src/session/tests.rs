@@ -193,6 +193,19 @@ fn only_a_game_that_has_ended_badly_gets_a_page() {
 }
 
 #[test]
+fn a_game_that_fails_as_its_launcher_leaves_gets_its_page() {
+    let mut run = Run::new(Origin::Loader(2));
+    run.connect(HELPER).say(HELPER, Message::Begin(Begin { launcher: true, ..Begin::default() }));
+    run.connect(GAME).handle(Input::Request(HELPER, Request::Goodbye, None));
+    assert!(
+        run.say(GAME, Message::Begin(Begin::default()))
+            .say(GAME, Message::Fail("no".into()))
+            .page()
+            .is_some()
+    );
+}
+
+#[test]
 fn a_helpers_end_is_never_the_cause() {
     let mut run = Run::begun();
     run.connect(HELPER)

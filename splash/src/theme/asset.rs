@@ -10,7 +10,10 @@ use std::{
     },
 };
 
-use cosmic_text::fontdb;
+use cosmic_text::{
+    fontdb,
+    skrifa::{FontRef, raw::TableProvider},
+};
 use image::RgbaImage;
 
 use super::{Library, Problem, image_file};
@@ -81,6 +84,14 @@ impl Source {
     }
 }
 
+/// Without them a font draws nothing, or all its letters in one place.
+fn has_metrics(bytes: &[u8], index: u32) -> bool {
+    FontRef::from_index(bytes, index).is_ok_and(|font| {
+        font.head().is_ok_and(|head| head.units_per_em() > 0)
+            && font.hhea().is_ok_and(|hhea| hhea.number_of_h_metrics() > 0)
+    })
+}
+
 /// The one existing path that differs from `path` in letter case at most, as Windows would find it.
 pub fn in_any_case(path: &Path) -> Option<PathBuf> {
     if path.as_os_str().is_empty() || path.exists() {
@@ -146,6 +157,10 @@ impl Asset {
         self.0.kind
     }
 
+    pub(super) fn is_reported(&self) -> bool {
+        self.0.reported.load(Relaxed)
+    }
+
     pub(super) fn oversized(&self) -> &AtomicBool {
         &self.0.oversized
     }
@@ -188,6 +203,11 @@ impl Asset {
             let mut fonts = fontdb::Database::new();
             fonts.load_font_source(fontdb::Source::Binary(Arc::new(source.bytes(128 * MIB)?)));
             let face = fonts.faces().next().cloned();
+            if face.as_ref().and_then(|face| fonts.with_face_data(face.id, has_metrics))
+                == Some(false)
+            {
+                return Err(io::Error::other("the font is damaged: it has no metrics").into());
+            }
             Ok(face.ok_or(io::Error::other("it is not a TrueType or OpenType font"))?)
         })
     }

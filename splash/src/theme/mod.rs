@@ -123,6 +123,11 @@ impl Theme {
         self.assets.iter().any(|asset| matches!(asset.kind(), Kind::Shader))
     }
 
+    /// Whether drawing it has found a problem with an asset, and said so.
+    pub(crate) fn has_bad_asset(&self) -> bool {
+        self.assets.iter().any(Asset::is_reported)
+    }
+
     /// Whether one of its assets has turned out to be past a limit.
     pub(crate) fn is_oversized(&self) -> bool {
         self.assets.iter().any(|asset| asset.oversized().load(Relaxed))

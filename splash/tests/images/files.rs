@@ -92,13 +92,16 @@ fn lit_pixels(font: &[u8], settings: &str) -> usize {
 }
 
 #[test]
-fn no_zeroed_sector_of_a_font_blanks_the_text() {
+fn no_zeroed_sector_or_table_of_a_font_blanks_the_text() {
     let font = include_bytes!("../../assets/Inter-SemiBold.otf");
     let whole = lit_pixels(font, "");
     // The tables' directory and metrics are at the start, where smaller sectors are tried too.
     let sectors =
         (0..font.len() / 4096).map(|n| (4096 * n, 4096)).chain((0..32).map(|n| (512 * n, 512)));
-    for (start, length) in sectors {
+    let number = |at: usize| u32::from_be_bytes(font[at..at + 4].try_into().unwrap()) as usize;
+    let tables =
+        (0..usize::from(font[5])).map(|index| (number(20 + 16 * index), number(24 + 16 * index)));
+    for (start, length) in sectors.chain(tables) {
         let mut damaged = font.to_vec();
         damaged[start..start + length].fill(0);
         let lit = lit_pixels(&damaged, "");
