@@ -82,7 +82,8 @@ fn prefix_of(pid: u32) -> Option<Vec<u8>> {
     variables.split(|byte| *byte == 0).find(|pair| pair.starts_with(b"WINEPREFIX=")).map(Vec::from)
 }
 
-/// The screen that a game under Wine has started.
+/// The screen that a game under Wine has started. It is the oldest match: as Wine starts the screen's
+/// probe, two forks have the screen's command line for a moment.
 pub fn screen_of(game: u32) -> Option<u32> {
-    matching(&prefix_of(game)?, "--game=").pop()
+    matching(&prefix_of(game)?, "--game=").first().copied()
 }
