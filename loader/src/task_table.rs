@@ -64,16 +64,13 @@ impl Node {
         if done > 0 {
             self.start();
         }
+        let has_started = self.started.get().is_some();
         TaskReport {
             id: self.id,
             name: None,
             parent: self.parent,
             weight: f32::from_bits(self.weight.load(Relaxed)),
-            state: if self.started.get().is_some() {
-                TaskState::Running
-            } else {
-                TaskState::Planned
-            },
+            state: if has_started { TaskState::Running } else { TaskState::Planned },
             done,
             total: Some(total).filter(|total| *total != UNKNOWN),
             bytes: self.bytes.load(Relaxed),
@@ -82,14 +79,8 @@ impl Node {
 
     fn first_report(&self) -> (Duration, TaskReport) {
         let report = TaskReport { name: Some(self.name.to_string()), ..self.report() };
-        (
-            *self
-                .started
-                .get()
-                .filter(|_| report.state == TaskState::Running)
-                .unwrap_or(&self.added),
-            report,
-        )
+        let started = self.started.get().filter(|_| report.state == TaskState::Running);
+        (*started.unwrap_or(&self.added), report)
     }
 }
 
@@ -156,17 +147,9 @@ impl TaskTable {
 
         self.short = 0;
         for (parent, weight) in mem::take(&mut self.unlisted) {
-            let (name, weight) = (Some(String::new()), weight as f32);
-            reports.push((
-                now,
-                TaskReport {
-                    name,
-                    parent,
-                    weight,
-                    state: TaskState::Finished,
-                    ..TaskReport::default()
-                },
-            ));
+            let (name, weight, state) = (Some(String::new()), weight as f32, TaskState::Finished);
+            let sum = TaskReport { name, parent, weight, state, ..TaskReport::default() };
+            reports.push((now, sum));
         }
         for (node, at, reported) in finished {
             let last = node.report();

@@ -100,12 +100,8 @@ impl SplashBegin {
         unsafe {
             begin = text(self.name).iter().fold(begin, |begin, name| begin.name(name));
             begin = path(self.theme).iter().fold(begin, Begin::theme);
-            begin = self
-                .timing
-                .as_ref()
-                .map(SplashTiming::timing)
-                .into_iter()
-                .fold(begin, Begin::timing);
+            let timing = self.timing.as_ref().map(SplashTiming::timing);
+            begin = timing.into_iter().fold(begin, Begin::timing);
             for hold in list(self.holds, self.hold_count) {
                 if let Some(gate) = gate_of(hold.gate) {
                     begin = begin.hold(gate, &text(hold.owner).unwrap_or_default());

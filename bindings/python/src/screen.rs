@@ -34,17 +34,11 @@ fn set_option(builder: Builder, name: &str, value: &Bound<'_, PyAny>) -> PyResul
         "enabled" => builder.enabled(value.is_truthy()?),
         "args" => value.extract::<Vec<OsString>>()?.into_iter().fold(builder, Builder::arg),
         _ => {
-            let Some(option) =
-                Declaration::find(name).filter(|option| option.scope <= Scope::Screen)
-            else {
-                return Ok(None);
-            };
+            let option = Declaration::find(name).filter(|option| option.scope <= Scope::Screen);
+            let Some(option) = option else { return Ok(None) };
+            let set = builder.clone().option(name, option_text(option.kind, value)?);
             // A value that is out of range must not stop the program.
-            builder
-                .clone()
-                .option(name, option_text(option.kind, value)?)
-                .inspect_err(loader::Error::warn)
-                .unwrap_or(builder)
+            set.inspect_err(loader::Error::warn).unwrap_or(builder)
         }
     }))
 }

@@ -5,6 +5,7 @@
 pub mod environment;
 #[allow(unsafe_code)]
 pub mod fork;
+pub mod procfs;
 pub mod screen;
 pub mod socket;
 pub mod steam;

@@ -13,8 +13,8 @@ use interprocess::{
     local_socket::{ConnectOptions, Stream},
 };
 
-use crate::system;
 pub use crate::system::{folders, hang_up, is_stale, name};
+use crate::{procfs, system};
 
 const PREFIX: &str = "splash-";
 /// How long after a socket is named its screen may take to listen. `splash --socket P & game` is a
@@ -90,6 +90,7 @@ pub fn may_be_starting(socket: &Path, waited: Duration) -> bool {
         .and_then(|part| u64::from_str_radix(part.split_once('-')?.1, 16).ok());
     match named.map(Duration::from_millis) {
         Some(named) => unix_time().abs_diff(named) < START_TIMEOUT && !is_stale(socket),
-        None => waited < EXEC_TIME || system::has_starting_screen(socket, 2 * START_TIMEOUT),
+        None if waited < EXEC_TIME => true,
+        None => procfs::has_starting_screen(socket, 2 * START_TIMEOUT).unwrap_or(true),
     }
 }

@@ -11,7 +11,6 @@ use std::{
     path::{Path, PathBuf},
     process::{Command, Stdio},
     ptr,
-    time::Duration,
 };
 
 pub use std::process::Child;
@@ -32,23 +31,16 @@ pub fn name(socket: &Path) -> io::Result<Name<'_>> {
 
 /// Where sockets go, the best place first.
 pub fn folders() -> Vec<PathBuf> {
-    let all = [
-        env::var_os("XDG_RUNTIME_DIR").map(PathBuf::from),
-        Some(env::temp_dir()),
-        Some("/tmp".into()),
-    ];
+    let runtime = env::var_os("XDG_RUNTIME_DIR").map(PathBuf::from);
+    let all = [runtime, Some(env::temp_dir()), Some("/tmp".into())];
     all.into_iter().flatten().filter(|folder| folder.is_absolute()).collect()
 }
 
 pub fn place_socket(name: &str) -> PathBuf {
     let file = format!("{name}.sock");
     let fits = |folder: &PathBuf| folder.join(&file).as_os_str().len() <= LONGEST_PATH;
-    folders()
-        .into_iter()
-        .filter(fits)
-        .find(|folder| has_room(folder))
-        .unwrap_or_else(|| "/tmp".into())
-        .join(file)
+    let folder = folders().into_iter().find(|folder| fits(folder) && has_room(folder));
+    folder.unwrap_or_else(|| "/tmp".into()).join(file)
 }
 
 /// Whether a file can be made in `folder`.
@@ -72,50 +64,6 @@ pub fn is_stale(socket: &Path) -> bool {
     let attempt = || UnixDatagram::unbound()?.connect(socket);
     fs::symlink_metadata(socket).is_ok_and(|file| file.file_type().is_socket())
         && attempt().is_err_and(|error| error.kind() == io::ErrorKind::ConnectionRefused)
-}
-
-/// Whether a process younger than `age` may be about to listen at `socket`: one that has its name in
-/// its arguments, a `splash` that has it in its environment, or one that a shell above this process has
-/// forked and not yet made into a program. Only Linux tells.
-pub fn has_starting_screen(socket: &Path, age: Duration) -> bool {
-    /// `/proc` counts time in hundredths of a second.
-    const TICKS: f64 = 100.0;
-    /// Fields of `/proc/PID/stat`, by their numbers in proc_pid_stat(5), and a bit of the flags.
-    const PARENT: usize = 4;
-    const FLAGS: usize = 9;
-    const START_TIME: usize = 22;
-    const PF_FORKNOEXEC: u64 = 0x40;
-    let read = |pid: u64, file| {
-        String::from_utf8_lossy(&fs::read(format!("/proc/{pid}/{file}")).unwrap_or_default())
-            .into_owned()
-    };
-    let stat = |pid, field: usize| {
-        read(pid, "stat").rsplit_once(')')?.1.split_whitespace().nth(field - 3)?.parse::<u64>().ok()
-    };
-    let search = || {
-        let uptime: f64 =
-            fs::read_to_string("/proc/uptime").ok()?.split(' ').next()?.parse().ok()?;
-        let since = Some((TICKS * (uptime - age.as_secs_f64())) as u64);
-        let lineage =
-            std::iter::successors(Some(std::process::id().into()), |pid| stat(*pid, PARENT));
-        let (lineage, name): (Vec<_>, _) =
-            (lineage.take(64).collect(), socket.file_name()?.to_str()?);
-        let is_shells_fork = |pid| {
-            stat(pid, FLAGS).is_some_and(|flags| flags & PF_FORKNOEXEC != 0)
-                && stat(pid, PARENT).is_some_and(|parent| lineage[1..].contains(&parent))
-        };
-        let is_screen = |pid| {
-            read(pid, "cmdline").contains(name)
-                || (read(pid, "comm").starts_with("splash") && read(pid, "environ").contains(name))
-        };
-        let pids = fs::read_dir("/proc")
-            .ok()?
-            .flatten()
-            .filter_map(|entry| entry.file_name().to_str()?.parse().ok());
-        let mut new = pids.filter(|pid| !lineage.contains(pid) && stat(*pid, START_TIME) >= since);
-        Some(new.any(|pid| is_shells_fork(pid) || is_screen(pid)))
-    };
-    search().unwrap_or(true)
 }
 
 /// Keeps a write to a dead screen from raising SIGPIPE in the game. Elsewhere the standard library

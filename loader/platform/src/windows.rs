@@ -48,10 +48,6 @@ pub fn is_stale(_: &Path) -> bool {
     false
 }
 
-pub fn has_starting_screen(_: &Path, _: std::time::Duration) -> bool {
-    true
-}
-
 pub fn suppress_sigpipe(_: &Stream) {}
 
 /// Ends the connection, and with it any read or write that another thread is blocked in.

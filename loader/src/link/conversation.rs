@@ -229,11 +229,8 @@ impl Conversation {
         }
         for (transition, hold) in self.guards.held().cloned() {
             let message = Message::Release(hold);
-            stamp(
-                &Request::Message { transition: Some(transition), message },
-                now,
-                &mut self.out.bytes,
-            );
+            let release = Request::Message { transition: Some(transition), message };
+            stamp(&release, now, &mut self.out.bytes);
         }
         self.request(&Request::Goodbye);
         self.said_goodbye = true;

@@ -39,6 +39,12 @@ enum State {
     Finished,
 }
 
+impl State {
+    fn conversation(&self) -> Option<&Conversation> {
+        if let Self::Connected(_, conversation) = self { Some(conversation) } else { None }
+    }
+}
+
 /// What the game's next `begin` meets.
 #[derive(Clone, Copy, PartialEq)]
 enum HandleState {
@@ -126,17 +132,14 @@ impl Machine {
     }
 
     pub fn has_said_goodbye(&self) -> bool {
-        matches!(&self.state, State::Connected(_, conversation) if conversation.said_goodbye)
+        self.state.conversation().is_some_and(|conversation| conversation.said_goodbye)
     }
 
     /// `None` while the next screen has yet to say; then its window's place, if it has a window.
     pub fn placement(&self) -> Option<Option<&Placement>> {
         match &self.state {
-            State::Connected(_, conversation) => {
-                conversation.placement.as_ref().map(Option::as_ref)
-            }
-            State::Idle | State::Connecting(_) => None,
             State::Finished => Some(None),
+            state => state.conversation()?.placement.as_ref().map(Option::as_ref),
         }
     }
 
@@ -176,13 +179,8 @@ impl Machine {
                 if begins && matches!(state, State::Idle) {
                     self.state = self.own_screen();
                 }
-                let entry = Entry {
-                    tracker: tracker.clone(),
-                    report: tracker.report(),
-                    action,
-                    said: now,
-                    receipt,
-                };
+                let report = tracker.report();
+                let entry = Entry { tracker: tracker.clone(), report, action, said: now, receipt };
                 match self.outbox.push(entry) {
                     Ok(wake) => return wake,
                     Err(_) => tracker.lose_screen(),
@@ -325,11 +323,7 @@ impl Machine {
 
     /// When [`Machine::poll_transmit`] may have reports to send, if nothing else happens.
     pub fn next_report(&self) -> Option<Duration> {
-        if let State::Connected(_, conversation) = &self.state {
-            conversation.next_report()
-        } else {
-            None
-        }
+        self.state.conversation()?.next_report()
     }
 
     /// All that can go out now.

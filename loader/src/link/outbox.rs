@@ -136,10 +136,8 @@ impl Outbox {
         let keep_begin = keep_begin && !self.overflowed;
         self.overflowed = false;
         let kept = self.entries.iter().rposition(Entry::is_begin).filter(|_| keep_begin);
-        self.entries
-            .drain(..kept.unwrap_or(self.entries.len()))
-            .map(|entry| entry.tracker)
-            .collect()
+        let dropped = self.entries.drain(..kept.unwrap_or(self.entries.len()));
+        dropped.map(|entry| entry.tracker).collect()
     }
 }
 

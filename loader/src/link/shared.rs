@@ -71,11 +71,8 @@ impl Link {
                     due.map_or(Duration::MAX, |due| due.saturating_sub(crate::clock::clock()))
                 }
             };
-            machine = self
-                .changed
-                .wait_timeout(machine, timeout)
-                .unwrap_or_else(PoisonError::into_inner)
-                .0;
+            let waited = self.changed.wait_timeout(machine, timeout);
+            (machine, _) = waited.unwrap_or_else(PoisonError::into_inner);
         }
     }
 }

@@ -42,11 +42,8 @@ impl<T: Value> Value for Option<T> {
 impl Value for bool {
     const KIND: Kind = Kind::Flag;
     fn parse(text: &OsStr) -> Result<Self, String> {
-        text.to_string_lossy()
-            .trim()
-            .to_lowercase()
-            .parse()
-            .or(Err("expected true or false".into()))
+        let word = text.to_string_lossy().trim().to_lowercase();
+        word.parse().or(Err("expected true or false".into()))
     }
 }
 

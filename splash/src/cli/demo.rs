@@ -6,10 +6,7 @@ use std::{
     process::{Command, Stdio},
 };
 
-use super::{
-    options::ScreenOptions,
-    serve::{self, Hosting},
-};
+use super::{options::ScreenOptions, serve};
 use crate::{os::Exit, session::Origin, theme::Library};
 
 #[derive(clap::Args)]
@@ -42,14 +39,9 @@ pub fn run(mut args: Args, library: Library) -> Exit {
             return Exit::CouldNotStart.because(format_args!("cannot start the game: {error}"));
         }
     };
-    let hosting = Hosting {
-        socket: &socket,
-        origin: Origin::Owner(game.id()),
-        stay: false,
-        above: None,
-        quiet: false,
-    };
-    let exit = serve::host(hosting, args.options.0, library, |_| {});
+    let mut screen = serve::Args::default();
+    screen.options = args.options;
+    let exit = serve::host(screen, &socket, Origin::Owner(game.id()), library, |_| {});
     // Both fail only if the game has ended already.
     if exit != Exit::Code(0) {
         let _ = game.kill();

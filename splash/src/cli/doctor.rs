@@ -27,23 +27,16 @@ pub fn run() -> Exit {
     let adapters = adapters();
     rows.extend(adapters.iter().map(|adapter| ("Adapter".into(), adapter.clone())));
     if adapters.is_empty() {
-        rows.push((
-            "Adapter".into(),
-            "none; the CPU draws the same picture, but not a theme's own shader".into(),
-        ));
+        let none = "none; the CPU draws the same picture, but not a theme's own shader";
+        rows.push(("Adapter".into(), none.into()));
     }
-    rows.extend(
-        desktop::missing(adapters.is_empty()).into_iter().map(|advice| ("Install".into(), advice)),
-    );
-    rows.sort_by_key(|(topic, _)| {
-        [notes::DISPLAY, "Adapter", notes::RENDERER, notes::FIRST_FRAME]
-            .iter()
-            .position(|t| t == topic)
-            .unwrap_or(9)
-    });
-    let _ = rows.iter().try_for_each(|(topic, text)| {
-        writeln!(io::stdout(), "{}", printable(&format!("{topic:<12} {text}")))
-    });
+    let advice = desktop::missing(adapters.is_empty());
+    rows.extend(advice.into_iter().map(|advice| ("Install".into(), advice)));
+    let first = [notes::DISPLAY, "Adapter", notes::RENDERER, notes::FIRST_FRAME];
+    rows.sort_by_key(|(topic, _)| first.iter().position(|t| t == topic).unwrap_or(first.len()));
+    for (topic, text) in rows {
+        let _ = writeln!(io::stdout(), "{}", printable(&format!("{topic:<12} {text}")));
+    }
     if has_window { Exit::Done } else { Exit::CouldNotStart }
 }
 
@@ -63,10 +56,8 @@ fn adapters() -> Vec<String> {
 
 /// The notes of a screen that is started as a shell would start it.
 fn try_screen() -> anyhow::Result<Vec<(String, String)>> {
-    let notes = with_screen(
-        ["--title=splash doctor", "--quiet", "--on-lost=close"].map(Into::into),
-        wait_for_notes,
-    );
+    let args = ["--title=splash doctor", "--quiet", "--on-lost=close"];
+    let notes = with_screen(args.map(Into::into), wait_for_notes);
     Ok(notes.context("cannot start a screen")??)
 }
 

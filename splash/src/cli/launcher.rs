@@ -4,7 +4,6 @@
 use std::{
     env,
     ffi::OsString,
-    fs,
     path::{Path, PathBuf},
 };
 
@@ -44,9 +43,7 @@ fn read(table: &mut Table<'_>, file: &Path, own: &Path) -> run::Args {
     let parse = |value: &Value| {
         let mut words: Vec<OsString> = value.list(|word| word.text().map(Into::into))?;
         let program = name_or_path(file, &words[0].to_string_lossy());
-        if fs::canonicalize(&program)
-            .is_ok_and(|program| fs::canonicalize(own).is_ok_and(|own| own == program))
-        {
+        if os::is_same_file(&program, own) {
             return Err("that is this launcher itself; give the game another name".into());
         }
         words[0] = program.into();

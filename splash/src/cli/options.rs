@@ -11,6 +11,7 @@ use platform::environment::{SOCKET_VARIABLE, variable};
 use protocol::options::{DECLARATIONS, Declaration, Kind, Options, Scope};
 
 /// The options up to a [`Scope`], as a part of a subcommand's arguments.
+#[derive(Default)]
 pub struct OptionArgs<const SCOPE: u8>(pub Options);
 
 pub type PictureOptions = OptionArgs<{ Scope::Picture as u8 }>;
@@ -67,7 +68,7 @@ impl<const SCOPE: u8> clap::FromArgMatches for OptionArgs<SCOPE> {
     }
 }
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct SocketOption {
     /// The screen's socket; on Windows, a pipe's name [default: $SPLASH_SOCKET]
     #[arg(long, value_name = "PATH")]

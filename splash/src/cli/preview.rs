@@ -81,11 +81,8 @@ impl Watcher {
         let mut paths = Vec::new();
         let theme = Theme::load_noting(&self.theme, &self.library, &mut paths);
         let stamped = |path: PathBuf| {
-            before
-                .iter()
-                .find(|(known, _)| *known == path)
-                .cloned()
-                .unwrap_or_else(|| (path.clone(), stamp(&path)))
+            let known = before.iter().find(|(known, _)| *known == path);
+            known.cloned().unwrap_or_else(|| (path.clone(), stamp(&path)))
         };
         self.files = paths.into_iter().map(stamped).collect();
         theme.and_then(|theme| theme.check().map(|()| Arc::new(theme)))
@@ -131,10 +128,8 @@ impl Preview {
             has_picture: true,
         });
         session.handle(Duration::ZERO, Input::Connected(GAME, None));
-        session.handle(
-            Duration::ZERO,
-            Input::Request(GAME, Request::Hello { pid: 0, game: true }, None),
-        );
+        let hello = Request::Hello { pid: 0, game: true };
+        session.handle(Duration::ZERO, Input::Request(GAME, hello, None));
         let mut preview = Self { session, theme, error: None, now: Duration::ZERO, began: 0.0 };
         preview.reload(loaded);
         preview.play();
@@ -153,11 +148,8 @@ impl Preview {
 
     fn begin(&mut self, skipped: f32) {
         self.began = self.now.as_secs_f32() - skipped;
-        let begin = Begin {
-            theme: Some("preview".into()),
-            timing: Some(self.theme.timing),
-            ..Begin::default()
-        };
+        let (theme, timing) = (Some("preview".into()), Some(self.theme.timing));
+        let begin = Begin { theme, timing, ..Begin::default() };
         let assets = BeginAssets { theme: Some(self.theme.clone()), ..BeginAssets::default() };
         self.say(Message::Begin(begin), Some(Box::new(assets)));
     }
@@ -168,12 +160,8 @@ impl Preview {
         }
         let age = self.now.as_secs_f32() - self.began;
         let progress = ((age - FIRST_REPORT) / (COMPLETE - FIRST_REPORT)).min(1.0);
-        self.say(
-            Message::Status(
-                STEPS[((progress * STEPS.len() as f32) as usize).min(STEPS.len() - 1)].into(),
-            ),
-            None,
-        );
+        let step = ((progress * STEPS.len() as f32) as usize).min(STEPS.len() - 1);
+        self.say(Message::Status(STEPS[step].into()), None);
         if progress >= 0.0 {
             self.say(Message::Progress(progress), None);
         }
@@ -187,10 +175,8 @@ impl Preview {
     }
 
     fn say(&mut self, message: Message, assets: Option<Box<BeginAssets>>) {
-        self.session.handle(
-            self.now,
-            Input::Request(GAME, Request::Message { transition: None, message }, assets),
-        );
+        let request = Request::Message { transition: None, message };
+        self.session.handle(self.now, Input::Request(GAME, request, assets));
     }
 }
 
@@ -222,9 +208,7 @@ impl SnapshotSource for Preview {
     }
 
     fn snapshot(&self) -> Snapshot {
-        Snapshot {
-            mode: self.error.clone().map_or(Mode::Loading, Mode::ThemeError),
-            ..self.session.snapshot()
-        }
+        let mode = self.error.clone().map_or(Mode::Loading, Mode::ThemeError);
+        Snapshot { mode, ..self.session.snapshot() }
     }
 }

@@ -62,10 +62,9 @@ pub struct Args {
 pub fn run(args: &Args, library: &Library) -> Exit {
     let format = ImageFormat::from_path(&args.output).ok();
     let Some(format @ (ImageFormat::Png | ImageFormat::Gif)) = format else {
-        return Exit::Usage.because(format_args!(
-            "{}: the output has to end in .png or .gif",
-            args.output.display()
-        ));
+        let output = args.output.display();
+        return Exit::Usage
+            .because(format_args!("{output}: the output has to end in .png or .gif"));
     };
     let theme = match Theme::load(&args.options.0.theme, library)
         .and_then(|theme| theme.check().map(|()| theme))
@@ -99,12 +98,8 @@ fn encode(args: &Args, theme: Theme, format: ImageFormat) -> anyhow::Result<Vec<
     let frames = args.duration.div_duration_f32(FRAME).round() as u32;
     for number in 1..=frames {
         let picture = renderer.draw(timeline.screen.scene())?.convert();
-        gif.encode_frame(image::Frame::from_parts(
-            picture,
-            0,
-            0,
-            Delay::from_saturating_duration(FRAME),
-        ))?;
+        let delay = Delay::from_saturating_duration(FRAME);
+        gif.encode_frame(image::Frame::from_parts(picture, 0, 0, delay))?;
         // The eased bar needs a moment to arrive, so the reports end a little early.
         timeline.snapshot.view.progress =
             args.progress.or(Some((1.15 * number as f32 / frames as f32).min(1.0)));
@@ -134,11 +129,8 @@ impl<'a> Timeline<'a> {
             ..Transitions::new(theme.timing).view()
         };
         let screen = Screen::new(args.options.0.title.clone(), false);
-        let mut timeline = Self {
-            options: &args.options.0,
-            screen,
-            snapshot: Snapshot::new(view, Arc::new(theme)),
-        };
+        let snapshot = Snapshot::new(view, Arc::new(theme));
+        let mut timeline = Self { options: &args.options.0, screen, snapshot };
         // One long frame, in which the bar and all that fades in arrive.
         timeline.advance(Duration::ZERO, LEAD_IN);
         let steps = args.time.min(LEAD_IN).div_duration_f32(FRAME) as u32;
@@ -149,11 +141,9 @@ impl<'a> Timeline<'a> {
     }
 
     fn advance(&mut self, time: Duration, elapsed: Duration) {
-        let input = FrameInput::offscreen(time, elapsed, self.options.size);
-        self.screen.advance(
-            &self.snapshot,
-            FrameInput { reduced_motion: self.options.reduced_motion, ..input },
-        );
+        let mut input = FrameInput::offscreen(time, elapsed, self.options.size);
+        input.reduced_motion = self.options.reduced_motion;
+        self.screen.advance(&self.snapshot, input);
     }
 }
 

@@ -99,14 +99,13 @@ fn first_difference(log: Log) -> Option<String> {
     let mut replay = Replay::new(log);
     for (number, expected) in (1..).zip(expected) {
         let got = replay.next();
-        if got
-            .as_ref()
-            .is_none_or(|got| got.1 != expected.1 || got.0.abs_diff(expected.0) > TOLERANCE)
-        {
-            let got = got.map_or("nothing more".into(), line);
+        let is_same = |(at, event): &(Duration, Event)| {
+            *event == expected.1 && at.abs_diff(expected.0) <= TOLERANCE
+        };
+        if !got.as_ref().is_some_and(is_same) {
+            let (want, got) = (line(expected), got.map_or("nothing more".into(), line));
             return Some(format!(
-                "event {number} is {} in the file, but the replay gives {got}",
-                line(expected)
+                "event {number} is {want} in the file, but the replay gives {got}"
             ));
         }
     }
@@ -118,23 +117,15 @@ fn first_difference(log: Log) -> Option<String> {
 fn show(mut logs: Vec<Log>, options: Options, library: &Library) -> Exit {
     // A recording of a run with no picture has no fades to show, so they are worked out afresh.
     for log in &mut logs {
-        log.lines.retain(|line| {
-            !matches!(
-                line.entry,
-                Entry::Input(Input::Frames(_) | Input::Faded(_) | Input::Parts(_))
-            )
-        });
+        use Input::{Faded, Frames, Parts};
+        log.lines
+            .retain(|line| !matches!(line.entry, Entry::Input(Frames(_) | Faded(_) | Parts(_))));
     }
     let mut later = logs.into_iter();
     let Some(first) = later.next() else { return Exit::Done };
     let theme = Theme::load_or_minimal(&options.theme, library);
-    let player = Player {
-        replay: Replay::new(first),
-        later,
-        theme,
-        start: Duration::ZERO,
-        earlier_revisions: 0,
-    };
+    let replay = Replay::new(first);
+    let player = Player { replay, later, theme, start: Duration::ZERO, earlier_revisions: 0 };
     server::run(player.snapshot(), &desktop::Settings::new(options), |_| Ok(player))
 }
 

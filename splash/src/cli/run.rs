@@ -57,11 +57,8 @@ pub fn run(Args { options, command: words, source }: Args, library: &Library) ->
         let id = identify(&options, &words);
         options.set("app_id", id).expect("any text is an id");
     }
-    let splash = options
-        .screen_args()
-        .iter()
-        .fold(Splash::builder().own_executable(), loader::Builder::arg)
-        .start();
+    let builder = Splash::builder().own_executable();
+    let splash = options.screen_args().iter().fold(builder, loader::Builder::arg).start();
     let loading = splash.begin_with(Begin::new().launcher());
 
     let mut command = Command::new(&words[0]);
@@ -108,10 +105,8 @@ pub fn run(Args { options, command: words, source }: Args, library: &Library) ->
 }
 
 pub fn check_directory(folder: &Path) -> Result<(), String> {
-    folder
-        .is_dir()
-        .then_some(())
-        .ok_or_else(|| format!("cannot run in {}: there is no such folder", folder.display()))
+    let missing = || format!("cannot run in {}: there is no such folder", folder.display());
+    folder.is_dir().then_some(()).ok_or_else(missing)
 }
 
 /// Whose timing is learned. The command is the last resort, since an argument may differ each time,
@@ -124,11 +119,8 @@ fn identify(options: &Options, words: &[OsString]) -> String {
     };
     let command = words.iter().map(word).collect::<Vec<_>>().join(" ");
     let steam = platform::steam::app_id().map(|id| format!("steam {id}"));
-    let title = options
-        .title
-        .as_ref()
-        .filter(|title| !title.is_empty())
-        .map(|title| format!("title {}", limits::cut(title, limits::NAME)));
+    let title = options.title.as_ref().filter(|title| !title.is_empty());
+    let title = title.map(|title| format!("title {}", limits::cut(title, limits::NAME)));
     let id =
         steam.or(title).unwrap_or_else(|| format!("command {}", blake3::hash(command.as_bytes())));
     // With learned timing of version 1, the command itself was the id.
@@ -138,11 +130,8 @@ fn identify(options: &Options, words: &[OsString]) -> String {
 
 /// Bad usage, for a player who may have no terminal to read it in: on the failure page too.
 pub fn refuse(why: impl Display) -> Exit {
-    let splash = Splash::builder()
-        .own_executable()
-        .theme("minimal")
-        .enabled(!std::io::stderr().is_terminal())
-        .start();
+    let needs_page = !std::io::stderr().is_terminal();
+    let splash = Splash::builder().own_executable().theme("minimal").enabled(needs_page).start();
     let loading = splash.begin();
     loading.fail(&why);
     if splash.flush(FAILURE_TIMEOUT) { Exit::Usage } else { Exit::Usage.because(why) }
@@ -197,7 +186,7 @@ fn wait_for_descendants(
     // A script may kill its helper on its way out.
     adopted.retain(|how| was_any_left || how.is_crash() || matches!(how, Termination::Code(_)));
     (!watcher.join_within(Duration::ZERO))
-        .then(|| if adopted.is_empty() { descendants.ended } else { adopted })
+        .then_some(if adopted.is_empty() { descendants.ended } else { adopted })
 }
 
 /// With no failure among its processes' `ends`, the program just had nothing to show, as with `--version`.

@@ -15,12 +15,12 @@ use super::options::{ScreenOptions, SocketOption};
 use crate::{
     desktop,
     os::{self, Exit, Listener},
-    server::{self, AssetReader, Recorder, Server, TimingStore},
+    server::{self, AssetReader, Server, TimingStore},
     session::{self, FailureReport, Origin, Session},
     theme::{Library, Theme},
 };
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 #[group(id = "serve")]
 pub struct Args {
     #[command(flatten)]
@@ -54,46 +54,28 @@ pub fn run(args: Args, library: Library, adjust_theme: impl FnOnce(&mut Theme)) 
     };
     os::restart_clean(args.game.is_some());
     os::close_own_console();
-    let origin = args
-        .game
-        .map(Origin::Loader)
-        .or(args.owner.map(Origin::Owner))
-        .or(args.shell.map(Origin::Shell));
-    let origin = origin.unwrap_or_else(|| Origin::Parent(os::parent()));
-    let hosting = Hosting {
-        socket: &socket,
-        origin,
-        stay: args.stay,
-        above: args.above.map(GameWindow),
-        quiet: args.quiet,
-    };
-    host(hosting, args.options.0, library, adjust_theme)
-}
-
-/// For whom a screen is run, and where it listens.
-pub struct Hosting<'a> {
-    pub socket: &'a Path,
-    pub origin: Origin,
-    pub stay: bool,
-    pub above: Option<GameWindow>,
-    pub quiet: bool,
+    let given = [
+        args.game.map(Origin::Loader),
+        args.owner.map(Origin::Owner),
+        args.shell.map(Origin::Shell),
+    ];
+    let origin = given.into_iter().flatten().next().unwrap_or_else(|| Origin::Parent(os::parent()));
+    host(args, &socket, origin, library, adjust_theme)
 }
 
 /// Runs a screen. It returns only in the process that was started, and only if that is
 /// not also the one that draws, or if the screen could not start.
 pub fn host(
-    hosting: Hosting<'_>,
-    options: Options,
+    Args { stay, options, above, quiet, .. }: Args,
+    socket: &Path,
+    origin: Origin,
     library: Library,
     adjust_theme: impl FnOnce(&mut Theme),
 ) -> Exit {
-    let Hosting { socket, origin, stay, above, quiet } = hosting;
     os::raise_priority();
     // A game's screen is no job of the shell's, so it has no terminal or exit code to look after.
-    let settings = desktop::Settings {
-        owns_terminal: !matches!(origin, Origin::Loader(_)),
-        ..desktop::Settings::new(options)
-    };
+    let mut settings = desktop::Settings::new(options.0);
+    settings.owns_terminal = !matches!(origin, Origin::Loader(_));
     let (options, has_picture) = (&settings.options, settings.wants_window());
 
     os::hold_signals();
@@ -121,21 +103,15 @@ pub fn host(
     let mut theme = Theme::load_or_minimal(&options.theme, &library);
     adjust_theme(Arc::make_mut(&mut theme));
     let timing = desktop::fit_timing(Timing { delay: options.delay.0, ..theme.timing });
-    let session = Session::new(session::Settings {
-        origin,
-        stay,
-        theme,
-        timing,
-        failure,
-        above,
-        has_picture,
-    });
+    let above = above.map(GameWindow);
+    let start = session::Settings { origin, stay, theme, timing, failure, above, has_picture };
+    let session = Session::new(start);
     let timings =
         options.app_id.as_deref().filter(|_| !options.no_learning).and_then(TimingStore::of);
     let assets = AssetReader { library, delay: timing.delay, timings };
     let record = options.record.clone();
     let exit = server::run(session.snapshot(), &settings, move |events| {
-        let recorder = record.map(|path| Recorder::start(path, timing)).transpose()?;
+        let recorder = record.map(|path| server::record(path, timing)).transpose()?;
         Server::start(session, listener, assets, recorder, events)
     });
     file.remove();

@@ -26,26 +26,14 @@ fn start(args: &serve::Args) -> anyhow::Result<()> {
         Some(path) => path::absolute(path)?,
         None => socket::fresh_without_race(),
     };
-    ensure!(
-        !is_taken(&socket),
-        "cannot listen at {}: another screen is listening there",
-        socket.display()
-    );
+    let name = socket.display();
+    ensure!(!is_taken(&socket), "cannot listen at {name}: another screen is listening there");
     let shell =
         format!("--shell={}", os::calling_shell().context("cannot tell which shell called")?);
     // In `$(splash start 2>&1)` the shell would wait for the screen, and the screen for the shell.
-    let own = [
-        Some(&*shell),
-        args.stay.then_some("--stay"),
-        os::has_one_output_pipe().then_some("--quiet"),
-    ];
-    let args = args
-        .options
-        .0
-        .screen_args()
-        .iter()
-        .cloned()
-        .chain(own.into_iter().flatten().map(OsString::from));
+    let quiet = os::has_one_output_pipe().then_some("--quiet");
+    let own = [Some(&*shell), args.stay.then_some("--stay"), quiet].into_iter().flatten();
+    let args = args.options.0.screen_args().iter().cloned().chain(own.map(OsString::from));
     let mut screen = own_screen::spawn(args, &socket).context("cannot start the screen")?;
     screen.connect(|| {}).ok().context("the screen did not start")?;
     screen.detach();

@@ -25,12 +25,8 @@ pub fn run(args: &Args) -> Exit {
     let Some(socket) = args.socket.get() else {
         return Exit::Usage.because("give --socket PATH, or set SPLASH_SOCKET");
     };
-    match Splash::builder()
-        .socket(&socket)
-        .connect_only(Duration::ZERO)
-        .start()
-        .status(ANSWER_TIMEOUT)
-    {
+    let splash = Splash::builder().socket(&socket).connect_only(Duration::ZERO).start();
+    match splash.status(ANSWER_TIMEOUT) {
         Ok(status) => {
             let lines = if args.json { vec![json(&status)] } else { text(&status) };
             // A reader that has gone wants no more.
@@ -39,10 +35,9 @@ pub fn run(args: &Args) -> Exit {
         }
         Err(error @ Error::Unreachable { .. }) => Exit::CouldNotStart.because(error),
         Err(error) => {
-            let why = if error == Error::Unresponsive {
-                "it is frozen".into()
-            } else {
-                error.to_string()
+            let why = match error {
+                Error::Unresponsive => "it is frozen".into(),
+                other => other.to_string(),
             };
             Exit::CouldNotStart
                 .because(format_args!("no loading screen answers at {}: {why}", socket.display()))
@@ -68,27 +63,14 @@ fn text(status: &Status) -> Vec<String> {
     for client in &status.clients {
         let role = if client.driver { "driver" } else { "helper" };
         let pid = client.pid.map_or(String::new(), |pid| format!(", process {pid}"));
-        rows.push((
-            "client",
-            format!(
-                "{}: {role}{pid}, silent for {:.1} s",
-                client.id.0,
-                client.silent.as_secs_f32()
-            ),
-        ));
+        let (id, silent) = (client.id.0, client.silent.as_secs_f32());
+        rows.push(("client", format!("{id}: {role}{pid}, silent for {silent:.1} s")));
     }
     for hold in &status.holds {
         let holder =
             hold.client.map_or("the screen".into(), |client| format!("client {}", client.0));
-        rows.push((
-            "hold",
-            format!(
-                "{}: {}, by {holder}, for {:.1} s",
-                hold.gate,
-                hold.owner,
-                hold.age.as_secs_f32()
-            ),
-        ));
+        let (gate, owner, age) = (hold.gate, &hold.owner, hold.age.as_secs_f32());
+        rows.push(("hold", format!("{gate}: {owner}, by {holder}, for {age:.1} s")));
     }
     rows.into_iter().map(|(topic, text)| printable(&format!("{topic:<9} {text}"))).collect()
 }

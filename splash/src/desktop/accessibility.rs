@@ -60,13 +60,9 @@ impl Accessible {
     /// `window` must not have been shown yet.
     pub fn new(event_loop: &ActiveEventLoop, window: &Window) -> Self {
         let listener = Listener::default();
-        let adapter = Adapter::with_direct_handlers(
-            event_loop,
-            window,
-            listener.clone(),
-            listener.clone(),
-            listener.clone(),
-        );
+        let shared = || listener.clone();
+        let adapter =
+            Adapter::with_direct_handlers(event_loop, window, shared(), shared(), shared());
         Self { adapter, listener, next_update: Duration::ZERO }
     }
 
@@ -101,10 +97,8 @@ fn tree(title: &str, snapshot: &Snapshot, screen: &Screen) -> TreeUpdate {
         node.set_live(live);
         node
     };
-    let (status, prompt) = (
-        text(&snapshot.view.status, Live::Polite),
-        text(screen.prompt().unwrap_or(""), Live::Assertive),
-    );
+    let status = text(&snapshot.view.status, Live::Polite);
+    let prompt = text(screen.prompt().unwrap_or(""), Live::Assertive);
     TreeUpdate {
         nodes: vec![(WINDOW, window), (BAR, bar), (STATUS, status), (PROMPT, prompt)],
         tree: Some(TreeInfo::new(WINDOW)),

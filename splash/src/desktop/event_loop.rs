@@ -73,13 +73,8 @@ impl App<'_> {
         let context =
             Context { link: self.link, settings: self.settings, snapshot: &self.snapshot };
         let first = !std::mem::replace(&mut self.has_opened, true);
-        self.window = Some(OpenWindow::open(
-            event_loop,
-            &mut *self.system,
-            context,
-            first,
-            self.settings.options.renderer,
-        )?);
+        let (system, renderer) = (&mut *self.system, self.settings.options.renderer);
+        self.window = Some(OpenWindow::open(event_loop, system, context, first, renderer)?);
         self.frame()
     }
 
@@ -156,11 +151,8 @@ impl App<'_> {
                     window.follow(&mut *self.system, &self.snapshot);
                     placement_of(window.window(), &*self.system, above)
                 }
-                None => Plan::new(event_loop, &*self.system, self.settings, above).placement(
-                    &*self.system,
-                    self.settings,
-                    above,
-                ),
+                None => Plan::new(event_loop, &*self.system, self.settings, above)
+                    .placement(&*self.system, above),
             };
             self.link.report(WindowReport::Placed(placement));
         }

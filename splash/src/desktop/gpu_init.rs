@@ -141,30 +141,23 @@ impl GpuSurface {
         scene: &Scene,
         steps: &Sender<InitStep>,
     ) -> anyhow::Result<Self> {
-        let instance = render::instance(
-            backend,
-            InstanceDescriptor::new_with_display_handle(Box::new(display.clone())),
-        );
+        let descriptor = InstanceDescriptor::new_with_display_handle(Box::new(display.clone()));
+        let instance = render::instance(backend, descriptor);
         let (reply, surface) = mpsc::channel();
         let _ = steps.send(InitStep::NeedsSurface(instance.clone(), reply));
         let surface = surface.recv().context("the window has gone")??;
         let adapter = render::request_adapter(&instance, Some(&surface))?;
         let info = adapter.get_info();
-        ensure!(
-            accept_software || info.device_type != wgpu::DeviceType::Cpu,
-            "{} is software",
-            info.name
-        );
+        let is_software = info.device_type == wgpu::DeviceType::Cpu;
+        ensure!(accept_software || !is_software, "{} is software", info.name);
 
         let mut config = surface
             .get_default_config(&adapter, 1, 1)
             .context("the adapter cannot draw to the window")?;
         let formats = surface.get_capabilities(&adapter).formats;
         let plain = [TextureFormat::Bgra8Unorm, TextureFormat::Rgba8Unorm];
-        config.format = plain
-            .into_iter()
-            .find(|f| formats.contains(f))
-            .context("the window has no 8-bit format")?;
+        let format = plain.into_iter().find(|format| formats.contains(format));
+        config.format = format.context("the window has no 8-bit format")?;
         config.present_mode = wgpu::PresentMode::Fifo;
         let mut gpu = Gpu::new(&adapter, config.format)?;
         gpu.warm_up(scene)?;

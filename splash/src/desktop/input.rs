@@ -62,13 +62,10 @@ impl Drag {
             }
             WindowEvent::CursorMoved { position, .. } => {
                 self.cursor = position.into();
-                if let Some((grip, pointer)) =
-                    self.grip.and_then(|grip| Some((grip, system.pointer()?)))
+                if let Some([left, top]) = self.grip
+                    && let Some([x, y]) = system.pointer()
                 {
-                    window.set_outer_position(PhysicalPosition::new(
-                        pointer[0] - grip[0],
-                        pointer[1] - grip[1],
-                    ));
+                    window.set_outer_position(PhysicalPosition::new(x - left, y - top));
                 }
             }
             _ => {}

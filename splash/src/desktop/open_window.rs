@@ -211,13 +211,8 @@ impl OpenWindow {
         static ONCE: Once = Once::new();
         self.screen.hold_back_workers(false);
         ONCE.call_once(|| {
-            note(
-                notes::FIRST_FRAME,
-                format_args!(
-                    "{:.1} ms after the start",
-                    1e3 * notes::STARTED.elapsed().as_secs_f64()
-                ),
-            );
+            let milliseconds = 1e3 * notes::STARTED.elapsed().as_secs_f64();
+            note(notes::FIRST_FRAME, format_args!("{milliseconds:.1} ms after the start"));
             crate::os::request_higher_priority();
             drop(crate::threads::spawn("settings", || {
                 SYSTEM_REDUCES_MOTION.store(backend::prefers_reduced_motion(), Relaxed);

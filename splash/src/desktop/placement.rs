@@ -16,6 +16,8 @@ pub struct Plan {
     monitor: Option<MonitorHandle>,
     /// `None` where programs have no say in it.
     area: Option<Rect>,
+    /// In logical pixels, as it was asked for.
+    size: [u32; 2],
     fullscreen: bool,
 }
 
@@ -36,34 +38,24 @@ impl Plan {
         let spot = game
             .map(|area| [area.x + area.width as i32 / 2, area.y + area.height as i32 / 2])
             .or_else(|| system.pointer());
-        let is_in_use = |monitor: &MonitorHandle| {
-            spot.is_some_and(|[x, y]| {
-                area_of(monitor).within(Rect { x, y, width: 1, height: 1 })
-                    == Rect { x, y, width: 1, height: 1 }
-            })
-        };
-        let monitor = event_loop
-            .available_monitors()
-            .find(is_in_use)
-            .or_else(|| event_loop.primary_monitor());
+        let spot = spot.map(|[x, y]| Rect { x, y, width: 1, height: 1 });
+        let is_in_use =
+            |monitor: &_| spot.is_some_and(|spot| area_of(monitor).within(spot) == spot);
+        let in_use = event_loop.available_monitors().find(is_in_use);
+        let monitor = in_use.or_else(|| event_loop.primary_monitor());
         let centred = monitor.as_ref().map(|monitor| {
             let (room, [width, height]) = (area_of(monitor), settings.options.size.map(f64::from));
             // A window that is too large shrinks, keeping its shape, so that it stays on one monitor.
-            let scale = monitor
-                .scale_factor()
-                .min(f64::from(room.width) / width)
-                .min(f64::from(room.height) / height);
+            let fitting = (f64::from(room.width) / width).min(f64::from(room.height) / height);
+            let scale = monitor.scale_factor().min(fitting);
             let [width, height] =
                 [width, height].map(|side| ((side * scale).round() as u32).max(1));
             let middle = |room: u32, side: u32| (room.saturating_sub(side) / 2) as i32;
             let (x, y) = (room.x + middle(room.width, width), room.y + middle(room.height, height));
             if settings.options.fullscreen { room } else { Rect { x, y, width, height } }
         });
-        Self {
-            monitor,
-            area: game.or(centred),
-            fullscreen: settings.options.fullscreen && game.is_none(),
-        }
+        let fullscreen = settings.options.fullscreen && game.is_none();
+        Self { monitor, area: game.or(centred), size: settings.options.size, fullscreen }
     }
 
     pub fn attributes(&self, settings: &Settings) -> WindowAttributes {
@@ -76,23 +68,15 @@ impl Plan {
             Some(Rect { x, y, width, height }) => attributes
                 .with_position(PhysicalPosition::new(x, y))
                 .with_inner_size(PhysicalSize::new(width, height)),
-            None => attributes.with_inner_size(LogicalSize::new(
-                settings.options.size[0],
-                settings.options.size[1],
-            )),
+            None => attributes.with_inner_size(LogicalSize::<u32>::from(self.size)),
         }
     }
 
-    pub fn placement(
-        &self,
-        system: &dyn WindowSystem,
-        settings: &Settings,
-        attached: Option<GameWindow>,
-    ) -> Placement {
+    pub fn placement(&self, system: &dyn WindowSystem, attached: Option<GameWindow>) -> Placement {
         Placement {
             monitor: self.monitor.as_ref().and_then(MonitorHandle::name),
             position: self.area.map(|area| [area.x, area.y]),
-            size: self.area.map_or(settings.options.size, |area| [area.width, area.height]),
+            size: self.area.map_or(self.size, |area| [area.width, area.height]),
             scale: self.monitor.as_ref().map_or(1.0, MonitorHandle::scale_factor),
             fullscreen: self.fullscreen,
             can_cover: system.can_cover(),

@@ -21,10 +21,8 @@ pub fn run(link: &RenderLink, settings: &super::Settings) {
                 && !link.is_ending()
             {
                 let now = link.now();
-                terminal.draw(
-                    bar.step(snapshot.view.progress_at(now), now - last),
-                    &snapshot.view.status,
-                );
+                let progress = bar.step(snapshot.view.progress_at(now), now - last);
+                terminal.draw(progress, &snapshot.view.status);
                 last = now;
                 thread::park_timeout(FRAME);
                 link.refresh(&mut snapshot);

@@ -53,13 +53,10 @@ impl Descendants {
             is_marked && !is_ours(process) && is_alive(process)
         };
         let members: Vec<_> = system.processes().values().filter(is_member).collect();
-        for process in members
-            .iter()
-            .filter(|process| members.iter().all(|other| Some(other.pid()) != process.parent()))
-        {
-            self.orphans
-                .entry(process.pid().as_u32())
-                .or_insert_with_key(|pid| ExitWatch::new(*pid));
+        let pids: Vec<_> = members.iter().map(|process| Some(process.pid())).collect();
+        for orphan in members.iter().filter(|process| !pids.contains(&process.parent())) {
+            let pid = orphan.pid().as_u32();
+            self.orphans.entry(pid).or_insert_with(|| ExitWatch::new(pid));
         }
         let ended = self
             .orphans
@@ -72,11 +69,8 @@ impl Descendants {
 /// Whether it is this process, or a screen.
 fn is_ours(process: &Process) -> bool {
     let screen = format!("{SCREEN_VARIABLE}=");
-    process.pid().as_u32() == std::process::id()
-        || process
-            .environ()
-            .iter()
-            .any(|pair| pair.as_encoded_bytes().starts_with(screen.as_bytes()))
+    let is_screen = |pair: &OsString| pair.as_encoded_bytes().starts_with(screen.as_bytes());
+    process.pid().as_u32() == std::process::id() || process.environ().iter().any(is_screen)
 }
 
 fn with_environments(which: ProcessesToUpdate<'_>) -> Option<System> {

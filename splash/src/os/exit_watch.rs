@@ -1,7 +1,6 @@
 //! How a Linux process that is not this one's child has ended.
 
 use std::{
-    fs,
     os::{
         fd::{AsRawFd, OwnedFd},
         unix::process::ExitStatusExt,
@@ -9,6 +8,7 @@ use std::{
     process::ExitStatus,
 };
 
+use platform::procfs::{Field, stat};
 use rustix::{
     event::{PollFd, PollFlags, Timespec, poll},
     process::{Pid, PidfdFlags, pidfd_open},
@@ -19,10 +19,7 @@ use crate::os::{ProcessState, Termination};
 /// How long a process that is exiting may take over it, as in closing a GPU's files.
 const EXIT_TIMEOUT: Timespec = Timespec { tv_sec: 2, tv_nsec: 0 };
 
-/// Fields of `/proc/PID/stat`, by their numbers in proc_pid_stat(5), and a bit of the first.
-const FLAGS: usize = 9;
-const WCHAN: usize = 35;
-const EXIT_CODE: usize = 52;
+/// The flag of a process that has begun to exit.
 const PF_EXITING: u64 = 4;
 
 /// `struct pidfd_info` as of Linux 6.15, and the bit that asks for its exit code.
@@ -44,16 +41,13 @@ pub struct ExitWatch {
 
 impl ExitWatch {
     pub fn new(pid: u32) -> Self {
-        Self {
-            pid,
-            pidfd: Pid::from_raw(pid as i32)
-                .and_then(|pid| pidfd_open(pid, PidfdFlags::empty()).ok()),
-        }
+        let open = |pid| pidfd_open(pid, PidfdFlags::empty()).ok();
+        Self { pid, pidfd: Pid::from_raw(pid as i32).and_then(open) }
     }
 
     /// For a process whose files have just closed, which an exit does before it is over.
     pub fn state(&self) -> ProcessState {
-        if self.stat([FLAGS]).is_some_and(|[flags]| flags & PF_EXITING == 0) {
+        if stat(self.pid.into(), [Field::Flags]).is_some_and(|[flags]| flags & PF_EXITING == 0) {
             return ProcessState::Running;
         }
         ProcessState::Ended(self.termination().or_else(|| {
@@ -66,34 +60,18 @@ impl ExitWatch {
     /// Before Linux 6.15, only for as long as its parent has not collected it.
     pub fn termination(&self) -> Option<Termination> {
         // Both read 0 to whoever may not see them, and a zombie's `wchan` is otherwise 1.
-        let uncollected = self.stat([FLAGS, WCHAN, EXIT_CODE]).and_then(|[flags, wchan, code]| {
+        let fields = stat(self.pid.into(), [Field::Flags, Field::Wchan, Field::ExitCode]);
+        let uncollected = fields.and_then(|[flags, wchan, code]| {
             (flags & PF_EXITING != 0 && (code != 0 || wchan != 0)).then_some(code as i32)
         });
         Some(ExitStatus::from_raw(uncollected.or_else(|| self.once_collected())?).into())
     }
 
-    fn stat<const N: usize>(&self, numbers: [usize; N]) -> Option<[u64; N]> {
-        let stat = fs::read(format!("/proc/{}/stat", self.pid)).ok()?;
-        let stat = String::from_utf8_lossy(&stat);
-        // The second field is the name, in brackets, which may have spaces.
-        let fields: Vec<_> = stat.rsplit_once(')')?.1.split_whitespace().collect();
-        Some(
-            numbers.map(|number| {
-                fields.get(number - 3).and_then(|field| field.parse().ok()).unwrap_or(0)
-            }),
-        )
-    }
-
     fn once_collected(&self) -> Option<i32> {
         let mut info = Info { mask: INFO_EXIT, ..Info::default() };
+        let (pidfd, request) = (self.pidfd.as_ref()?, libc::_IOWR::<Info>(0xFF, 11));
         // SAFETY: the request carries the size of `Info`, and the kernel writes no more than that.
-        let result = unsafe {
-            libc::ioctl(
-                self.pidfd.as_ref()?.as_raw_fd(),
-                libc::_IOWR::<Info>(0xFF, 11),
-                &raw mut info,
-            )
-        };
+        let result = unsafe { libc::ioctl(pidfd.as_raw_fd(), request, &raw mut info) };
         (result == 0 && info.mask & INFO_EXIT != 0).then_some(info.exit_code)
     }
 }

@@ -1,10 +1,15 @@
-//! Writing a file so that no reader, and no failure, meets half of it.
+//! Writing a file so that no reader, and no failure, meets half of it, and none is lost.
 
 use std::{
     fs::{self, File},
     io::{self, BufWriter, Write},
     path::Path,
 };
+
+/// Whether both exist, and are one file once links are followed.
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    fs::canonicalize(a).is_ok_and(|a| fs::canonicalize(b).is_ok_and(|b| a == b))
+}
 
 /// Has `write` fill a new file, which then takes the place of the one at `path` and its permissions.
 /// A link is followed. A device or a pipe has nothing to lose, and is written directly.

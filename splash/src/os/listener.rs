@@ -84,10 +84,8 @@ impl Listener {
             let stream = self.inner.accept()?;
             if system::is_same_user(&stream) {
                 let pid = stream.peer_creds().ok().and_then(|peer| peer.pid());
-                return Ok((
-                    stream,
-                    pid.and_then(|pid| u32::try_from(i64::from(pid)).ok()).filter(|pid| *pid != 0),
-                ));
+                let pid = pid.and_then(|pid| u32::try_from(i64::from(pid)).ok());
+                return Ok((stream, pid.filter(|pid| *pid != 0)));
             }
             log::warn!("refused a client: it belongs to another user");
         }

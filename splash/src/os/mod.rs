@@ -15,7 +15,7 @@ mod termination;
 
 pub use descendants::Descendants;
 pub use exit::Exit;
-pub use files::replace_file;
+pub use files::{is_same_file, replace_file};
 pub use listener::{Listener, SocketFile, remove_stale_sockets};
 pub use processes::{Activity, Sampler, ancestors, calling_shell};
 pub use system::{

@@ -73,11 +73,8 @@ impl History {
         (self.name, self.session) = (process.name().into(), process.session_id());
         let (cpu, disk) =
             (Duration::from_millis(process.accumulated_cpu_time()), process.disk_usage());
-        let last = Sample {
-            at: Instant::now(),
-            cpu,
-            disk: disk.total_read_bytes + disk.total_written_bytes,
-        };
+        let disk = disk.total_read_bytes + disk.total_written_bytes;
+        let last = Sample { at: Instant::now(), cpu, disk };
         if self.samples.len() == SAMPLES {
             self.samples.pop_front();
         }
@@ -123,11 +120,8 @@ impl Sampler {
         self.system = self.system.take().or_else(|| System::new().ok());
         let Some(system) = &mut self.system else { return HashMap::new() };
         let pids: Vec<_> = watches.keys().copied().map(Pid::from_u32).collect();
-        refresh(
-            system,
-            ProcessesToUpdate::Some(&pids),
-            ProcessRefreshKind::nothing().with_cpu().with_disk_usage(),
-        );
+        let kind = ProcessRefreshKind::nothing().with_cpu().with_disk_usage();
+        refresh(system, ProcessesToUpdate::Some(&pids), kind);
         let activity = |(pid, watch): (u32, &Arc<ExitWatch>)| {
             let history = self.histories.entry(pid).or_default();
             let process = system.process(Pid::from_u32(pid)).filter(|_| history.end.is_none());

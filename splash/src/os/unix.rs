@@ -145,12 +145,8 @@ impl Program {
             .filter(|signal| !is_ignored(*signal));
         let signals = SignalsInfo::new(passed.chain([SIGCHLD]))?;
         let earlier_children = fs::read_to_string("/proc/thread-self/children").unwrap_or_default();
-        Ok(Self {
-            pid: Pid::from_child(&command.spawn()?),
-            signals,
-            earlier_children,
-            orphans: Vec::new(),
-        })
+        let pid = Pid::from_child(&command.spawn()?);
+        Ok(Self { pid, signals, earlier_children, orphans: Vec::new() })
     }
 
     /// Waits for its end, and passes on the signals that are sent to this process alone.
@@ -230,16 +226,13 @@ pub fn restart_clean(close_files: bool) {
     let files =
         listed.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).filter(|fd| *fd > 2);
     // SAFETY: these change nothing but what happens to the descriptor at `exec`.
-    let marked = files
-        .filter(|fd| unsafe {
-            libc::fcntl(*fd, libc::F_GETFD) == 0
-                && libc::fcntl(*fd, libc::F_SETFD, libc::FD_CLOEXEC) == 0
-        })
-        .count();
-    let mut again = Command::new(own);
-    if platform::steam::without_overlay(again.args(env::args_os().skip(1)).env(RESTARTED, "1"))
-        || marked > 0
-    {
+    let mark = |fd: &c_int| unsafe {
+        libc::fcntl(*fd, libc::F_GETFD) == 0
+            && libc::fcntl(*fd, libc::F_SETFD, libc::FD_CLOEXEC) == 0
+    };
+    let (has_files, mut again) = (files.filter(mark).count() > 0, Command::new(own));
+    again.args(env::args_os().skip(1)).env(RESTARTED, "1");
+    if platform::steam::without_overlay(&mut again) || has_files {
         log::debug!("cannot restart: {}", again.exec());
     }
 }

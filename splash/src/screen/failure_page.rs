@@ -71,21 +71,12 @@ impl FailurePage {
         for ((deferred, text), (size, colour, lines, gap)) in
             self.paragraphs.iter_mut().zip(&*words).zip(STYLES)
         {
-            let (bold, [regular, bold_font]) = (size > 20.0, &frame.theme.fonts);
-            let font = bold_font.clone().filter(|_| bold).or_else(|| regular.clone());
-            let plain = TextSpec::plain(
-                text.clone(),
-                size * unit,
-                (width * 9 / 10).min((720.0 * unit) as u32),
-                lines,
-            );
-            let spec = TextSpec { font, bold, colour: Colour::hex(colour), ..plain };
+            let (bold, column) = (size > 20.0, (width * 9 / 10).min((720.0 * unit) as u32));
+            let plain = TextSpec::plain(text.clone(), size * unit, column, lines);
+            let (font, colour) = (frame.theme.font(bold), Colour::hex(colour));
+            let spec = TextSpec { font, bold, colour, ..plain };
             let set_text = deferred.get(&frame.workers.text, &spec, |tools, s| tools.set(&s));
-            set.extend(
-                set_text
-                    .filter(|_| !text.is_empty())
-                    .map(|set_text| (set_text, (gap * unit) as i32)),
-            );
+            set.extend(set_text.filter(|_| !text.is_empty()).zip(Some((gap * unit) as i32)));
         }
         let total: i32 = set.iter().map(|(set_text, gap)| gap + set_text.lines.height as i32).sum();
         let mut y = ((height as i32 - total) / 2).max(0);
@@ -100,12 +91,10 @@ fn paragraphs(failure: &Failure, strings: &Strings) -> [String; 5] {
     let fill = |string: &str, value: &str| {
         if value.is_empty() { String::new() } else { string.replace("{}", value) }
     };
+    let cause = failure.cause.as_ref().map(|cause| cause.describe(strings));
     [
         strings.stopped.to_string(),
-        failure
-            .cause
-            .as_ref()
-            .map_or_else(|| strings.no_reason.to_string(), |cause| cause.describe(strings)),
+        cause.unwrap_or_else(|| strings.no_reason.to_string()),
         fill(&strings.while_loading, &failure.step),
         fill(&strings.log, failure.log.as_deref().unwrap_or("")),
         strings.dismiss.to_string(),

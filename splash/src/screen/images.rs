@@ -23,10 +23,8 @@ pub fn fitted(
     Fitting { asset, fit, size: [width, height] }: Fitting,
 ) -> Option<Raster> {
     let image = asset.or_report(Asset::image)?;
-    let (across, down) = (
-        f64::from(width) / f64::from(image.width()),
-        f64::from(height) / f64::from(image.height()),
-    );
+    let across = f64::from(width) / f64::from(image.width());
+    let down = f64::from(height) / f64::from(image.height());
     let side = |length: u32, scale: f64| ((f64::from(length) * scale).round() as u32).max(1);
     let (kept, size) = match fit {
         Fit::Cover => {
@@ -49,10 +47,8 @@ pub fn texture(asset: &Asset) -> Option<Texture> {
     let image = asset.or_report(Asset::image)?;
     let whole = [image.width(), image.height()];
     let size = whole.map(|side| side.next_power_of_two().clamp(16, 512));
-    let over_black: Vec<_> = scaled(image, whole, size, Type::Triangle)?
-        .iter()
-        .map(|pixel| pixel.rgb().into())
-        .collect();
+    let pixels = scaled(image, whole, size, Type::Triangle)?;
+    let over_black: Vec<_> = pixels.iter().map(|pixel| pixel.rgb().into()).collect();
     Some(Texture::from_rgb(size[0] as usize, size[1] as usize, &over_black))
 }
 

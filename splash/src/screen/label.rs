@@ -50,14 +50,9 @@ impl LabelState {
         if changes {
             (self.text, self.next_change) = (text.into(), frame.time() + MIN_DISPLAY);
         }
-        let [regular, bold] = &frame.theme.fonts;
         let spec = TextSpec {
             text: self.text.clone(),
-            font: style
-                .font
-                .clone()
-                .or_else(|| bold.clone().filter(|_| style.bold))
-                .or_else(|| regular.clone()),
+            font: style.font.clone().or_else(|| frame.theme.font(style.bold)),
             size: (style.size * frame.unit()).min(1000.0),
             bold: style.bold,
             spacing: style.spacing,

@@ -98,10 +98,8 @@ impl Components {
     fn new(asked: &Arc<Theme>) -> Self {
         let theme = if asked.is_oversized() { Theme::minimal() } else { asked.clone() };
         let background = (Some(backgrounds::build(&theme.background)), 1.0);
-        let parts = theme
-            .parts
-            .iter()
-            .map(|(part, opacity)| (catch_panic(|| components::build(part)).flatten(), *opacity));
+        let build = |part| catch_panic(|| components::build(part)).flatten();
+        let parts = theme.parts.iter().map(|(part, opacity)| (build(part), *opacity));
         let list = [background].into_iter().chain(parts).collect();
         Self { asked: asked.clone(), theme, list }
     }

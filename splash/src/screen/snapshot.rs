@@ -61,15 +61,12 @@ pub enum Cause {
 
 impl Cause {
     pub(crate) fn describe(&self, strings: &Strings) -> String {
-        match self {
-            Self::Message(text) => text.clone(),
-            Self::Ended(how @ Termination::Code(_)) => {
-                strings.exit_code.replace("{}", &how.number())
-            }
-            Self::Ended(how @ Termination::Signal(_)) => {
-                strings.signal.replace("{}", &how.number())
-            }
-        }
+        let (wording, how) = match self {
+            Self::Message(text) => return text.clone(),
+            Self::Ended(how @ Termination::Code(_)) => (&strings.exit_code, how),
+            Self::Ended(how @ Termination::Signal(_)) => (&strings.signal, how),
+        };
+        wording.replace("{}", &how.number())
     }
 }
 

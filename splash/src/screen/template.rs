@@ -30,11 +30,10 @@ impl Placeholder {
                 (done, Some(total)) => write!(text, "{} / {}", amount(done), amount(total)),
                 (done, None) => text.write_str(&amount(done)),
             },
-            Self::Rate => text.write_str(
-                &strings
-                    .per_second
-                    .replace("{}", &size(frame.transfer_rate()?, &strings.byte_units)),
-            ),
+            Self::Rate => {
+                let rate = size(frame.transfer_rate()?, &strings.byte_units);
+                text.write_str(&strings.per_second.replace("{}", &rate))
+            }
         }
         .ok()
     }

@@ -192,24 +192,18 @@ fn lay_out(fonts: &mut FontSystem, face: Option<&OwnFace>, spec: &TextSpec) -> B
     buffer.set_ellipsize(Ellipsize::End(EllipsizeHeightLimit::Lines(spec.lines)));
     // Digits of one width, so that a changing number does not jiggle.
     let mut features = FontFeatures::new();
-    features.enable(FeatureTag::new(b"tnum"));
-    let is_number = !spec.text.chars().any(char::is_alphabetic);
-    let attrs = Attrs::new().letter_spacing(spec.spacing).font_features(if is_number {
-        features
-    } else {
-        FontFeatures::new()
-    });
+    if !spec.text.chars().any(char::is_alphabetic) {
+        features.enable(FeatureTag::new(b"tnum"));
+    }
+    let attrs = Attrs::new().letter_spacing(spec.spacing).font_features(features);
     let attrs = match face {
         Some(OwnFace { info, bold }) => attrs
             .family(Family::Name(&info.families[0].0))
             .weight(if spec.bold { *bold } else { info.weight })
             .style(info.style)
             .stretch(info.stretch),
-        None => attrs.family(Family::Name(FAMILY)).weight(if spec.bold {
-            Weight::SEMIBOLD
-        } else {
-            Weight::NORMAL
-        }),
+        None if spec.bold => attrs.family(Family::Name(FAMILY)).weight(Weight::SEMIBOLD),
+        None => attrs.family(Family::Name(FAMILY)).weight(Weight::NORMAL),
     };
     // cosmic-text splits lines only at `\n`, and panics on a line whose paragraphs run both ways.
     let flatten = |c: char| match c {

@@ -48,19 +48,13 @@ pub struct AssetReader {
 impl AssetReader {
     /// The theme's timing goes into the message, so that a recording replays without the theme.
     fn read(&self, begin: &mut Begin) -> BeginAssets {
-        let theme = begin
-            .theme
-            .as_deref()
-            .map(|theme| Theme::load_or_minimal(theme.as_ref(), &self.library));
+        let load = |theme: &str| Theme::load_or_minimal(theme.as_ref(), &self.library);
+        let theme = begin.theme.as_deref().map(load);
         let themes_own = theme.as_ref().map(|theme| Timing { delay: self.delay, ..theme.timing });
         begin.timing = begin.timing.or(themes_own).map(desktop::fit_timing);
         let name = begin.name.as_deref().map(|name| plain_text(name, limits::NAME));
-        let history = |is_first| {
-            self.timings
-                .as_ref()
-                .and_then(|store| store.read(load_name(name.as_deref(), is_first)))
-                .unwrap_or_default()
-        };
+        let read = |is_first| self.timings.as_ref()?.read(load_name(name.as_deref(), is_first));
+        let history = |is_first| read(is_first).unwrap_or_default();
         BeginAssets { theme, first_history: history(true), later_history: history(false) }
     }
 }

@@ -63,11 +63,11 @@ pub fn run<D: SnapshotSource>(
     let serve = move || {
         let exit = start(sender)
             .map_or_else(cannot_start, |mut source| drive(&mut source, &events, &shared));
-        let is_fading = matches!(exit, Exit::Cancelled | Exit::Failed);
-        shared.end(
-            FLUSH_TIMEOUT
-                + if is_fading { shared.snapshot().view.timing.fade_out } else { Duration::ZERO },
-        );
+        let fade = match exit {
+            Exit::Cancelled | Exit::Failed => shared.snapshot().view.timing.fade_out,
+            _ => Duration::ZERO,
+        };
+        shared.end(FLUSH_TIMEOUT + fade);
         exit.now()
     };
     let handled =

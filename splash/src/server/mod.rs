@@ -4,6 +4,7 @@
 //! waits on nothing but its channel: not on a client, the window, the disk or another process.
 
 mod connection;
+mod disk_queue;
 mod main_loop;
 mod recorder;
 mod sources;
@@ -18,19 +19,20 @@ use std::{
 
 pub use connection::AssetReader;
 use connection::Connection;
+use disk_queue::DiskQueue;
 use interprocess::local_socket::Stream;
 use main_loop::FLUSH_TIMEOUT;
 pub use main_loop::{Event, SnapshotSource, run};
-use protocol::{ClientId, Reply, limits};
-pub use recorder::Recorder;
+use protocol::{ClientId, Reply, limits, log::Line};
+pub use recorder::record;
 pub use timing_store::TimingStore;
-use timing_store::TimingWriter;
 
 use crate::{
     os::{self, Exit, ExitWatch, Listener, SocketFile},
     screen::Snapshot,
     session::{Input, Origin, Output, Session},
     threads,
+    transition::LoadHistory,
 };
 
 /// What the server's own threads tell it.
@@ -56,8 +58,8 @@ struct Io {
     connections: BTreeMap<ClientId, Connection>,
     /// Those that were hung up on, each with the time by which it has to have taken its last frames.
     draining: Vec<(Connection, Duration)>,
-    recorder: Option<Recorder>,
-    timings: Option<TimingWriter>,
+    recorder: Option<DiskQueue<Line>>,
+    timings: Option<DiskQueue<(String, LoadHistory)>>,
 }
 
 impl Server {
@@ -65,7 +67,7 @@ impl Server {
         session: Session,
         listener: Listener,
         assets: AssetReader,
-        recorder: Option<Recorder>,
+        recorder: Option<DiskQueue<Line>>,
         events: Events,
     ) -> io::Result<Self> {
         let (origin, socket) = (session.origin(), listener.file.clone());
@@ -75,8 +77,7 @@ impl Server {
         }
         let watched = sources::sample_processes(origin_watch, events.clone())?;
         sources::accept(listener, watched, events.clone())?;
-        let timings =
-            assets.timings.clone().map(|store| TimingWriter::start(store, events.clone()));
+        let timings = assets.timings.clone().map(|store| store.serve(events.clone()));
         let (timings, connections, draining) = (timings.transpose()?, BTreeMap::new(), Vec::new());
         let io =
             Io { events, socket, assets, admitted: 0, connections, draining, recorder, timings };
@@ -185,8 +186,8 @@ impl Io {
                 connection.close();
                 self.draining.push((connection, now + FLUSH_TIMEOUT));
             }
-            Output::Record(line) => self.recorder.as_mut()?.write(line),
-            Output::Learn(load, history) => self.timings.as_ref()?.write(load, history),
+            Output::Record(line) => self.recorder.as_mut()?.push(line),
+            Output::Learn(load, history) => self.timings.as_mut()?.push((load, history)),
             Output::Log(..) | Output::Close => {}
         }
         None

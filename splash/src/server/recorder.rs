@@ -1,10 +1,10 @@
-//! `--record`: the log, written on a thread of its own so that a slow disk holds up no gate.
+//! `--record`: the log's file.
 
 use std::{
     fs::File,
     io::{self, BufWriter, Read, Seek, Write},
     path::{Path, PathBuf},
-    sync::mpsc::{self, Receiver, SyncSender, TrySendError},
+    sync::mpsc::Receiver,
 };
 
 use platform::environment::{SCREEN_VARIABLE, variable};
@@ -13,59 +13,25 @@ use protocol::{
     log::{self as format, Line},
 };
 
-use super::FLUSH_TIMEOUT;
-use crate::{
-    os,
-    threads::{Thread, spawn},
-};
+use super::DiskQueue;
+use crate::os;
 
 /// Lines that may await the disk.
 const BACKLOG: usize = 8192;
 /// How much of a file is read to tell whether it is a log.
 const HEADER_BYTES: u64 = 64 << 10;
 
-/// Dropping it gives the disk a moment to take the rest.
-pub struct Recorder {
-    /// `None` once it has stopped.
-    lines: Option<SyncSender<Line>>,
-    thread: Thread,
-}
-
-impl Recorder {
-    /// A recording that cannot be made costs the recording, not the screen.
-    pub fn start(path: PathBuf, timing: Timing) -> io::Result<Self> {
-        let (lines, queue) = mpsc::sync_channel(BACKLOG);
-        let thread = spawn("recorder", move || {
-            let path = numbered_path(path);
-            match open(&path).map(|file| copy(timing, &queue, BufWriter::new(file))) {
-                Ok(Ok(())) => {}
-                Ok(Err(error)) => {
-                    log::warn!("the recording in {} stops here: {error}", path.display())
-                }
-                Err(error) => log::warn!("cannot record to {}: {error}", path.display()),
-            }
-        })?;
-        Ok(Self { lines: Some(lines), thread })
-    }
-
-    pub fn write(&mut self, line: Line) {
-        if let Some(lines) = &self.lines
-            && let Err(error) = lines.try_send(line)
-        {
-            // A log with a gap would replay to other events, so it ends here.
-            if matches!(error, TrySendError::Full(_)) {
-                log::warn!("the recording stops here: the disk cannot keep up");
-            }
-            self.lines = None;
+/// A recording that cannot be made costs the recording, not the screen.
+pub fn record(path: PathBuf, timing: Timing) -> io::Result<DiskQueue<Line>> {
+    DiskQueue::start("recording", BACKLOG, move |queue| {
+        let path = numbered_path(path);
+        let name = path.display();
+        match open(&path).map(|file| copy(timing, &queue, BufWriter::new(file))) {
+            Ok(Ok(())) => {}
+            Ok(Err(error)) => log::warn!("the recording in {name} stops here: {error}"),
+            Err(error) => log::warn!("cannot record to {name}: {error}"),
         }
-    }
-}
-
-impl Drop for Recorder {
-    fn drop(&mut self) {
-        self.lines = None;
-        self.thread.join_within(FLUSH_TIMEOUT);
-    }
+    })
 }
 
 fn is_device(path: &Path) -> bool {

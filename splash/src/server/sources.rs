@@ -69,10 +69,8 @@ pub fn sample_processes(
             clients.retain(|watch| watch.strong_count() > 0);
             let watches =
                 Vec::from_iter(clients.iter().filter_map(Weak::upgrade).chain(origin.clone()));
-            send(
-                &events,
-                Input::Sampled(catch_panic(|| sampler.sample(&watches)).unwrap_or_default()),
-            );
+            let activities = catch_panic(|| sampler.sample(&watches)).unwrap_or_default();
+            send(&events, Input::Sampled(activities));
             thread::sleep(SAMPLE_INTERVAL);
         }
     })?;

@@ -8,20 +8,16 @@ use std::{
     fs,
     io::{self, Read},
     path::{Path, PathBuf},
-    sync::{
-        Once,
-        mpsc::{self, Sender},
-    },
+    sync::Once,
 };
 
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Events, FLUSH_TIMEOUT, sources};
+use super::{DiskQueue, Events, sources};
 use crate::{
     os,
     session::{Input, load_name},
-    threads::{Thread, spawn},
     transition::{LoadHistory, Run},
 };
 
@@ -77,11 +73,8 @@ impl TimingStore {
     pub fn read(&self, load: &str) -> Option<LoadHistory> {
         self.migrate_names();
         let (path, mut bytes) = (self.path(load), Vec::new());
-        fs::File::open(path.is_file().then_some(&path)?)
-            .ok()?
-            .take(LARGEST)
-            .read_to_end(&mut bytes)
-            .ok()?;
+        let file = fs::File::open(path.is_file().then_some(&path)?).ok()?;
+        file.take(LARGEST).read_to_end(&mut bytes).ok()?;
         let file: serde_json::Value = serde_json::from_slice(&bytes).ok()?;
         let runs = match file["splash_timing"].as_u64()? {
             1 => {
@@ -96,6 +89,19 @@ impl TimingStore {
             _ => return None,
         };
         Some(runs.into_iter().fold(LoadHistory::default(), LoadHistory::with))
+    }
+
+    /// Starts the thread that reads the start-up's history, and then stores each that it is given.
+    pub(super) fn serve(self, events: Events) -> io::Result<DiskQueue<(String, LoadHistory)>> {
+        DiskQueue::<(String, _)>::start("timing store", KEPT, move |queue| {
+            let first = self.read(load_name(None, true)).unwrap_or_default();
+            sources::send(&events, Input::History(first));
+            for (load, history) in queue {
+                if let Err(error) = self.write(&load, &history) {
+                    log::debug!("the timing of `{load}` is not remembered: {error}");
+                }
+            }
+        })
     }
 
     fn write(&self, load: &str, history: &LoadHistory) -> io::Result<()> {
@@ -139,19 +145,11 @@ fn is_hash(text: &str) -> bool {
 /// What has a name of version 1 in `folder`, each with its hash, oldest first.
 fn old_names(folder: &Path) -> Vec<(PathBuf, String)> {
     let hash_of = |path: &Path| {
-        Some(
-            path.file_stem()?
-                .to_str()?
-                .split_once('-')
-                .filter(|(_, hash)| is_hash(hash))?
-                .1
-                .to_owned(),
-        )
+        let (_, hash) = path.file_stem()?.to_str()?.split_once('-')?;
+        is_hash(hash).then(|| hash.to_owned())
     };
-    by_age(folder, |path| hash_of(path).is_some())
-        .into_iter()
-        .filter_map(|path| hash_of(&path).map(|hash| (path, hash)))
-        .collect()
+    let paths = by_age(folder, |path| hash_of(path).is_some());
+    paths.into_iter().filter_map(|path| hash_of(&path).map(|hash| (path, hash))).collect()
 }
 
 /// All but the latest of the store's own entries in `folder`.
@@ -167,39 +165,4 @@ fn by_age(folder: &Path, is_wanted: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
         entries(folder).map(|entry| entry.path()).filter(|path| is_wanted(path)).collect();
     paths.sort_by_cached_key(|path| path.metadata().and_then(|file| file.modified()).ok());
     paths
-}
-
-/// The thread that reads the start-up's history, and then writes. Dropping it gives the disk a moment.
-pub struct TimingWriter {
-    histories: Option<Sender<(String, LoadHistory)>>,
-    thread: Thread,
-}
-
-impl TimingWriter {
-    pub fn start(store: TimingStore, events: Events) -> io::Result<Self> {
-        let (histories, queue) = mpsc::channel::<(String, _)>();
-        let thread = spawn("timings", move || {
-            sources::send(
-                &events,
-                Input::History(store.read(load_name(None, true)).unwrap_or_default()),
-            );
-            for (load, history) in queue {
-                if let Err(error) = store.write(&load, &history) {
-                    log::debug!("the timing of `{load}` is not remembered: {error}");
-                }
-            }
-        })?;
-        Ok(Self { histories: Some(histories), thread })
-    }
-
-    pub fn write(&self, load: String, history: LoadHistory) {
-        self.histories.as_ref().map(|histories| histories.send((load, history)));
-    }
-}
-
-impl Drop for TimingWriter {
-    fn drop(&mut self) {
-        self.histories = None;
-        self.thread.join_within(FLUSH_TIMEOUT);
-    }
 }

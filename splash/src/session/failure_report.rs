@@ -23,10 +23,8 @@ pub enum FailureReport {
 impl FailureReport {
     pub fn open(&mut self, now: Duration, step: String, cause: Option<Cause>) {
         if let Self::Ready(log) = self {
-            *self = Self::Showing {
-                failure: Arc::new(Failure { step, cause, log: log.take() }),
-                since: now,
-            };
+            let failure = Arc::new(Failure { step, cause, log: log.take() });
+            *self = Self::Showing { failure, since: now };
         }
     }
 

@@ -123,12 +123,8 @@ impl Session {
             None if view.phase.is_up() && !view.ready => self.watchdog.mode.clone(),
             None => Mode::Loading,
         };
-        Snapshot {
-            view,
-            theme: self.theme.clone(),
-            mode,
-            above: self.above.map(|(_, window)| window),
-        }
+        let above = self.above.map(|(_, window)| window);
+        Snapshot { view, theme: self.theme.clone(), mode, above }
     }
 
     pub fn poll_output(&mut self) -> Option<Output> {
@@ -138,10 +134,8 @@ impl Session {
     /// When [`Session::advance`] next has something to do.
     pub fn poll_timeout(&self, now: Duration) -> Duration {
         let handshake = self.clients.next_handshake_deadline().map(|(at, _)| at);
-        [self.core.poll_timeout(), handshake, self.failure.deadline()]
-            .into_iter()
-            .flatten()
-            .fold(now + LIFETIME_INTERVAL, Duration::min)
+        let deadlines = [self.core.poll_timeout(), handshake, self.failure.deadline()];
+        deadlines.into_iter().flatten().fold(now + LIFETIME_INTERVAL, Duration::min)
     }
 
     /// How the process ends, once it has closed and no failure page is left.
@@ -234,10 +228,8 @@ impl Session {
                 // That the player closed another game's screen is no news for this one.
                 let is_stale =
                     phase == Phase::Aborted(Abort::Closed) && self.core.driver().is_some();
-                self.outputs.send(
-                    id,
-                    Reply::Welcome(current, if is_stale { Phase::Hidden } else { phase }),
-                );
+                let phase = if is_stale { Phase::Hidden } else { phase };
+                self.outputs.send(id, Reply::Welcome(current, phase));
                 self.outputs.0.extend(self.picture.reply().map(|reply| Output::Send(id, reply)));
                 self.lifetime.heard(now);
             }
@@ -274,11 +266,8 @@ impl Session {
         client.heard = now;
         self.lifetime.heard(now);
         let (said, mut cause, mut is_game) = (client.said(), None, false);
-        let meant = if transition == Some(TransitionId::LAST_ATTACHED) {
-            client.attached.or(transition)
-        } else {
-            transition
-        };
+        let attached = client.attached.filter(|_| transition == Some(TransitionId::LAST_ATTACHED));
+        let meant = attached.or(transition);
         match &message {
             Message::Begin(begin) => {
                 (client.attached, is_game) = (None, !begin.launcher);
@@ -322,11 +311,8 @@ impl Session {
             self.failure.close();
             self.watchdog.reset(now);
         }
-        self.core.set_history(if self.core.is_first() {
-            assets.first_history
-        } else {
-            assets.later_history
-        });
+        let BeginAssets { first_history, later_history, .. } = assets;
+        self.core.set_history(if self.core.is_first() { first_history } else { later_history });
     }
 
     fn handle_samples(&mut self, now: Duration, activities: &HashMap<u32, Activity>) {
@@ -483,11 +469,8 @@ impl Session {
 
     /// Gives the core an input that its client, if it has one, `said` at that time.
     fn feed(&mut self, now: Duration, input: CoreInput, said: Option<Duration>) -> Effect {
-        self.outputs.push(Output::Record(Line {
-            at: now,
-            said,
-            entry: Entry::Input(input.clone()),
-        }));
+        let entry = Entry::Input(input.clone());
+        self.outputs.push(Output::Record(Line { at: now, said, entry }));
         let effect = self.core.handle(now, input);
         self.forward_outputs();
         effect

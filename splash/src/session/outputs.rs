@@ -44,13 +44,10 @@ impl Outputs {
         while let Some((at, output)) = core.poll_output() {
             if let Some(event) = output.event() {
                 self.log_event(core, &event);
-                if let Some(history) =
-                    (event == Event::Hidden && may_learn).then(|| core.updated_history()).flatten()
-                {
-                    self.push(Output::Learn(
-                        load_name(core.name(), core.is_first()).into(),
-                        history,
-                    ));
+                let has_lesson = may_learn && event == Event::Hidden;
+                if has_lesson && let Some(history) = core.updated_history() {
+                    let load = load_name(core.name(), core.is_first());
+                    self.push(Output::Learn(load.into(), history));
                 }
                 self.record(at, Entry::Event(event));
             }
@@ -67,18 +64,14 @@ impl Outputs {
             return self.log(Level::Debug, format!("{event:?}"));
         };
         let (owners, task) = (owners.join(", "), aside("running", &core.task()));
-        self.log(
-            Level::Warn,
-            format!("still waiting after 10 s: the {gate} gate is held by {owners}{task}"),
-        );
+        let text = format!("still waiting after 10 s: the {gate} gate is held by {owners}{task}");
+        self.log(Level::Warn, text);
     }
 
     /// Says on standard error why loading has stopped at `step`.
     pub fn explain(&mut self, step: &str, cause: Option<&Cause>, strings: &Strings) {
-        let (at, how) = (
-            aside("last step", step),
-            cause.map(|cause| cause.describe(strings)).unwrap_or_default(),
-        );
+        let at = aside("last step", step);
+        let how = cause.map(|cause| cause.describe(strings)).unwrap_or_default();
         let text = match cause {
             Some(Cause::Message(_)) => format!("loading failed: {how}{at}"),
             _ => format!("the game went away before it finished loading{at}. {how}"),
@@ -96,15 +89,13 @@ impl Outputs {
         clients: &Clients,
     ) {
         let view = core.view();
+        let others = clients.statuses(now, core.driver()).filter(|client| client.id != asker);
         let status = Status {
             phase: view.phase,
             name: core.name().map(str::to_owned),
             progress: view.progress_at(now),
             status: view.status.to_string(),
-            clients: clients
-                .statuses(now, core.driver())
-                .filter(|client| client.id != asker)
-                .collect(),
+            clients: others.collect(),
             holds: core.holds().skip(skip as usize).take(limits::STATUS_HOLDS).collect(),
             notes: Vec::new(),
         };

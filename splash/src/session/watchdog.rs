@@ -62,11 +62,8 @@ impl Watchdog {
             Activity::Stopped => "stopped",
             Activity::Dead(_) | Activity::Detached => return None,
         };
-        Some(format!(
-            "the game is {state}, with no word for {} s{}",
-            silent.as_secs(),
-            awaited(core)
-        ))
+        let (seconds, awaited) = (silent.as_secs(), awaited(core));
+        Some(format!("the game is {state}, with no word for {seconds} s{awaited}"))
     }
 }
 

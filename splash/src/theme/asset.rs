@@ -72,13 +72,10 @@ impl Source {
         match encoding_rs::UTF_8.decode(&bytes) {
             (text, _, false) => Ok(text.into_owned()),
             (text, _, true) => {
-                let line = text
-                    .lines()
-                    .take_while(|line| !line.contains(char::REPLACEMENT_CHARACTER))
-                    .count()
-                    + 1;
-                Err(io::Error::other(format!("line {line} is not UTF-8; save the file as UTF-8"))
-                    .into())
+                let is_clean = |line: &&str| !line.contains(char::REPLACEMENT_CHARACTER);
+                let line = text.lines().take_while(is_clean).count() + 1;
+                let cause = format!("line {line} is not UTF-8; save the file as UTF-8");
+                Err(io::Error::other(cause).into())
             }
         }
     }
@@ -134,13 +131,8 @@ impl PartialEq for Asset {
 
 impl Asset {
     pub(super) fn new(source: Source, kind: Kind, place: Problem) -> Self {
-        Self(Arc::new(Mention {
-            source,
-            kind,
-            place,
-            reported: false.into(),
-            oversized: false.into(),
-        }))
+        let (reported, oversized) = Default::default();
+        Self(Arc::new(Mention { source, kind, place, reported, oversized }))
     }
 
     /// The window's icon, which an option names and no theme.
@@ -214,22 +206,15 @@ impl Asset {
 
     pub fn shader(&self) -> Result<Shader, Problem> {
         let code = self.read(|source| source.text(MIB))?;
-        Shader::compile(&code).map_err(|(line, cause)| Problem {
-            file: self.path().to_owned(),
-            line,
-            cause,
-        })
+        let file = self.path().to_owned();
+        Shader::compile(&code).map_err(|(line, cause)| Problem { file, line, cause })
     }
 
     /// Its lines that are not blank.
     pub fn lines(&self) -> Result<Vec<Arc<str>>, Problem> {
         let text = self.read(|source| source.text(MIB))?;
-        Ok(text
-            .split(['\n', '\r'])
-            .map(str::trim)
-            .filter(|line| !line.is_empty())
-            .map(Arc::from)
-            .collect())
+        let lines = text.split(['\n', '\r']).map(str::trim);
+        Ok(lines.filter(|line| !line.is_empty()).map(Arc::from).collect())
     }
 
     fn read<T>(&self, read: impl FnOnce(&Source) -> Result<T, Unreadable>) -> Result<T, Problem> {

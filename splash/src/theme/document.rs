@@ -83,14 +83,9 @@ pub fn load(theme: &Path, library: &Library, files: &mut Vec<PathBuf>) -> Result
         let text = source.text(LARGEST).map_err(|unreadable| {
             let is_bare = name.extension().is_none() && name.components().count() == 1;
             let is_name = is_bare && source.is_missing() && source.path.ends_with(&name);
+            let hint = || suggest(&name.to_string_lossy(), library.themes());
             let (file, cause) = match is_name {
-                true => (
-                    name.clone(),
-                    format!(
-                        "no such theme or file; {}",
-                        suggest(&name.to_string_lossy(), library.themes())
-                    ),
-                ),
+                true => (name.clone(), format!("no such theme or file; {}", hint())),
                 false => (source.path.clone(), unreadable.cause),
             };
             match asker {
@@ -188,12 +183,10 @@ impl Converter {
             DeValue::Float(number) => Value::Number(number.as_str().parse().unwrap_or(f64::NAN)),
             DeValue::Boolean(flag) => Value::Flag(flag),
             DeValue::Datetime(time) => Value::Text(time.to_string()),
-            DeValue::Array(items) => Value::List(
-                items
-                    .into_iter()
-                    .map(|item| self.value(item.into_inner()))
-                    .collect::<Result<_, _>>()?,
-            ),
+            DeValue::Array(items) => {
+                let values = items.into_iter().map(|item| self.value(item.into_inner()));
+                Value::List(values.collect::<Result<_, _>>()?)
+            }
             DeValue::Table(table) => self.table(table)?,
         })
     }

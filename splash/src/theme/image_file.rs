@@ -84,14 +84,9 @@ fn cmyk_to_srgb(jpeg: &[u8], profile: &ColorProfile) -> Option<RgbaImage> {
             pixel[..3].copy_from_slice(&cmy.map(|ink| ink.round() as u8));
         }
     }
-    let transform = profile
-        .create_transform_8bit(
-            Layout::Rgba,
-            &ColorProfile::new_srgb(),
-            Layout::Rgb,
-            Default::default(),
-        )
-        .ok()?;
+    let (srgb, options) = (ColorProfile::new_srgb(), Default::default());
+    let transform =
+        profile.create_transform_8bit(Layout::Rgba, &srgb, Layout::Rgb, options).ok()?;
     let mut image = image::RgbImage::new(width as u32, height as u32);
     transform.transform(&inks, &mut image).ok()?;
     Some(image.convert())

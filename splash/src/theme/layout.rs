@@ -34,17 +34,11 @@ impl Length {
         let Value::Text(text) = value else { return value.number(&units).map(Self::units) };
         let text = text.replace(' ', "");
         let length = text.split_once('%').and_then(|(percent, rest)| {
-            let signed = rest.is_empty() || rest.starts_with(['+', '-']);
-            let units = if rest.is_empty() {
-                0.0
-            } else {
-                rest.parse().ok().filter(|n| units.contains(n))?
-            };
-            let percent: f32 = percent
-                .parse()
-                .ok()
-                .filter(|percent| signed && (-200.0..=200.0).contains(percent))?;
-            Some(Self { share: percent / 100.0, units })
+            let offset: f32 = if rest.is_empty() { 0.0 } else { rest.parse().ok()? };
+            let percent: f32 = percent.parse().ok()?;
+            let is_signed = rest.is_empty() || rest.starts_with(['+', '-']);
+            let is_valid = is_signed && units.contains(&offset) && percent.abs() <= 200.0;
+            is_valid.then_some(Self { share: percent / 100.0, units: offset })
         });
         length.ok_or_else(|| {
             value.expected("a length such as 24, \"50%\" or \"100% - 112\", within ±200% and ±4000")

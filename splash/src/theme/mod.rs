@@ -119,6 +119,11 @@ impl Theme {
         self.assets.iter().try_for_each(Asset::check)
     }
 
+    /// Its own face for text of this weight, if it has one.
+    pub(crate) fn font(&self, bold: bool) -> Option<Asset> {
+        self.fonts[usize::from(bold)].clone().or_else(|| self.fonts[0].clone())
+    }
+
     pub(crate) fn has_shader(&self) -> bool {
         self.assets.iter().any(|asset| matches!(asset.kind(), Kind::Shader))
     }

@@ -56,12 +56,8 @@ impl<'a> Parser<'a> {
             entry.entries().iter().find(|entry| !table.known.contains(&entry.key.as_str()));
         if let Some(unknown) = unknown.filter(|_| !table.known.contains(&EVERY_KEY)) {
             let nearest = suggest(&unknown.key, table.known.iter().copied());
-            self.note(
-                unknown.problem(format!(
-                    "unknown key `{}` in `{}`; {nearest}",
-                    unknown.key, entry.key
-                )),
-            );
+            let cause = format!("unknown key `{}` in `{}`; {nearest}", unknown.key, entry.key);
+            self.note(unknown.problem(cause));
         }
         if let Some(lack) = table.lack {
             self.note(entry.problem(format!("`{}` needs {lack}", entry.key)));
@@ -154,11 +150,8 @@ impl<'a> Table<'a> {
 
     fn locate(&self, key: &str, name: &str, kind: Kind) -> Option<Asset> {
         let entry = self.own.get(key)?;
-        let asset = Asset::new(
-            entry.source.sibling(name, self.parser.library),
-            kind,
-            entry.problem(String::new()),
-        );
+        let source = entry.source.sibling(name, self.parser.library);
+        let asset = Asset::new(source, kind, entry.problem(String::new()));
         self.parser.assets.borrow_mut().push(asset.clone());
         Some(asset)
     }
@@ -176,10 +169,8 @@ impl<'a> Table<'a> {
         match &entry.value {
             Value::Table(_) => self.parser.table(entry, read),
             Value::Text(_) => {
-                let kind = Entry {
-                    key: if entry.value.colour().is_ok() { "colour" } else { "type" }.into(),
-                    ..entry.clone()
-                };
+                let key = if entry.value.colour().is_ok() { "colour" } else { "type" };
+                let kind = Entry { key: key.into(), ..entry.clone() };
                 self.parser.table(&Entry { value: Value::Table(vec![kind]), ..entry.clone() }, read)
             }
             other => {
@@ -256,11 +247,8 @@ impl<'a> Table<'a> {
 
     /// Notes that it has none of `types`. Nothing else can be read then, so no other key is called unknown.
     pub(super) fn lacks_type<T>(&mut self, types: &[(&str, T)]) {
-        let misspelt = self
-            .own
-            .entries()
-            .iter()
-            .find(|entry| strsim::damerau_levenshtein(&entry.key, "type") == 1);
+        let is_near = |entry: &&Entry| strsim::damerau_levenshtein(&entry.key, "type") == 1;
+        let misspelt = self.own.entries().iter().find(is_near);
         if let Some(entry) = misspelt {
             self.parser
                 .note(entry.problem(format!("unknown key `{}`; did you mean `type`?", entry.key)));
@@ -329,12 +317,8 @@ impl Value {
     pub fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T, String> {
         let word = keyword(self.text()?);
         let chosen = choices.iter().find(|(name, _)| *name == word).map(|(_, chosen)| *chosen);
-        chosen.ok_or_else(|| {
-            format!(
-                "there is no `{word}`; {}",
-                suggest(&word, choices.iter().map(|(name, _)| *name))
-            )
-        })
+        let names = choices.iter().map(|(name, _)| *name);
+        chosen.ok_or_else(|| format!("there is no `{word}`; {}", suggest(&word, names)))
     }
 
     pub fn colour(&self) -> Result<Colour, String> {

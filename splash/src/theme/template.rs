@@ -48,10 +48,8 @@ impl Template {
             let name = keyword(name);
             let Some((_, placeholder)) = PLACEHOLDERS.iter().find(|(known, _)| *known == name)
             else {
-                return Err(format!(
-                    "there is no `{{{name}}}`; {}",
-                    suggest(&name, PLACEHOLDERS.map(|(name, _)| name))
-                ));
+                let nearest = suggest(&name, PLACEHOLDERS.map(|(name, _)| name));
+                return Err(format!("there is no `{{{name}}}`; {nearest}"));
             };
             pieces.push((std::mem::take(&mut plain), Some(*placeholder)));
             rest = after;

@@ -44,10 +44,8 @@ impl Holds {
 
     pub fn release(&mut self, holder: Holder, hold: Hold) {
         let gate = &mut self.0[hold.gate as usize];
-        if gate
-            .get_mut(&holder)
-            .is_some_and(|owners| owners.remove(&hold.owner).is_some() && owners.is_empty())
-        {
+        let Some(owners) = gate.get_mut(&holder) else { return };
+        if owners.remove(&hold.owner).is_some() && owners.is_empty() {
             gate.remove(&holder);
         }
     }

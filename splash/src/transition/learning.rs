@@ -95,11 +95,8 @@ impl Learner {
         let (Run { total, reports, .. }, (anchored, reached)) =
             (self.typical.as_ref()?, self.anchor);
         let total = *total;
-        let next = self
-            .times
-            .get(self.times.partition_point(|time| *time <= reached))
-            .copied()
-            .unwrap_or(total);
+        let passed = self.times.partition_point(|time| *time <= reached);
+        let next = self.times.get(passed).copied().unwrap_or(total);
         Some(Forecast {
             began,
             anchored,

@@ -132,11 +132,8 @@ impl Transition {
 
     /// Its timer lets go at once if the time has already passed.
     pub fn hold_minimum_display(&mut self, now: Duration) {
-        self.holds.take(
-            Holder::MinimumDisplay,
-            Hold::new(Gate::Completion, "minimum display"),
-            now,
-        );
+        let hold = Hold::new(Gate::Completion, "minimum display");
+        self.holds.take(Holder::MinimumDisplay, hold, now);
     }
 
     /// For a screen that has no picture.

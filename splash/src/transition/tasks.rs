@@ -108,11 +108,8 @@ impl Tasks {
 
         let before = if is_new { Sum::default() } else { node.sum() };
         if has_room || report.state == TaskState::Finished {
-            self.bytes = self.bytes.saturating_add(if report.bytes {
-                report.done.saturating_sub(node.report.done)
-            } else {
-                0
-            });
+            let added = if report.bytes { report.done.saturating_sub(node.report.done) } else { 0 };
+            self.bytes = self.bytes.saturating_add(added);
             node.report = TaskReport { parent: node.report.parent, ..report };
         }
         self.pass_up(client, node.report.parent, before, node.sum());

@@ -14,7 +14,7 @@ use spans::{Kind, Span};
 
 use crate::{
     logger::printable,
-    os::{Exit, replace_file},
+    os::{Exit, is_same_file, replace_file},
 };
 
 #[derive(clap::Args)]
@@ -37,9 +37,7 @@ pub fn run(args: &Args) -> Exit {
     let whole = log.lines.last().map_or(Duration::ZERO, |line| line.at);
     let mut spans = spans::read(log);
     if let Some(path) = &args.trace {
-        if std::fs::canonicalize(path)
-            .is_ok_and(|path| std::fs::canonicalize(&args.file).is_ok_and(|file| file == path))
-        {
+        if is_same_file(path, &args.file) {
             return Exit::Usage
                 .because("the trace would overwrite the recording; give it another name");
         }
@@ -75,22 +73,16 @@ fn write_tables(
             writeln!(out, "\n{:>10} {:>5} {:>10}  {heading}", "time", "share", "from")?;
         }
         for span in rows.by_ref().take(most) {
-            let share = 100.0
-                * span
-                    .length
-                    .div_duration_f64(whole.max(span.length).max(Duration::from_micros(1)));
+            let whole = whole.max(span.length).max(Duration::from_micros(1));
+            let share = 100.0 * span.length.div_duration_f64(whole);
             let count = span.count.as_ref().filter(|count| count.done > 0);
             let count = count.map_or(String::new(), |count| {
                 format!(", {} {}", count.done, if count.bytes { "bytes" } else { "items" })
             });
-            let (name, end) =
-                (printable(&span.name), if span.finished { "" } else { ", unfinished" });
-            writeln!(
-                out,
-                "{:>8.3} s {share:>4.0}% {:>8.3} s  {name}{count}{end}",
-                span.length.as_secs_f64(),
-                span.start.as_secs_f64()
-            )?;
+            let end = if span.finished { "" } else { ", unfinished" };
+            let [length, start] = [span.length, span.start].map(|time| time.as_secs_f64());
+            let name = printable(&span.name);
+            writeln!(out, "{length:>8.3} s {share:>4.0}% {start:>8.3} s  {name}{count}{end}")?;
         }
         if let more @ 1.. = rows.count() {
             writeln!(out, "{:29}and {more} shorter", "")?;
@@ -114,20 +106,13 @@ fn write_trace(mut out: &mut dyn Write, spans: &[Span]) -> io::Result<()> {
         let mut lanes: BinaryHeap<Reverse<(Duration, usize)>> = BinaryHeap::new();
         for span in spans.iter().filter(|span| span.kind == kind) {
             let is_free = lanes.peek().is_some_and(|Reverse((end, _))| *end <= span.start);
-            let lane = is_free
-                .then(|| lanes.pop())
-                .flatten()
-                .map_or(lanes.len() + 1, |Reverse((_, lane))| lane);
+            let freed = is_free.then(|| lanes.pop()).flatten();
+            let lane = freed.map_or(lanes.len() + 1, |Reverse((_, lane))| lane);
             lanes.push(Reverse((span.start + span.length, lane)));
             write!(out, ",\n{{\"ph\":\"X\",\"name\":")?;
             serde_json::to_writer(&mut out, &span.name)?;
-            write!(
-                out,
-                ",\"pid\":{pid},\"tid\":{},\"ts\":{},\"dur\":{}}}",
-                3 * lane + pid,
-                span.start.as_micros(),
-                span.length.as_micros()
-            )?;
+            let (tid, ts, dur) = (3 * lane + pid, span.start.as_micros(), span.length.as_micros());
+            write!(out, r#","pid":{pid},"tid":{tid},"ts":{ts},"dur":{dur}}}"#)?;
         }
     }
     writeln!(out, "\n]}}")?;

@@ -26,6 +26,12 @@ pub struct Span {
     pub finished: bool,
 }
 
+impl Span {
+    fn new(kind: Kind, name: String, start: Duration) -> Self {
+        Self { kind, name, start, length: Duration::ZERO, count: None, finished: false }
+    }
+}
+
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Key {
     Task(u64),
@@ -67,11 +73,8 @@ impl Reader {
                 self.message(said.unwrap_or(at), client, message)
             }
             Entry::Input(Input::Disconnect(client)) => {
-                self.open
-                    .remove(&client)
-                    .into_iter()
-                    .flatten()
-                    .for_each(|(_, open)| self.close(open, at, false));
+                let own = self.open.remove(&client).unwrap_or_default();
+                own.into_values().for_each(|open| self.close(open, at, false));
             }
             Entry::Event(Event::Aborted(Abort::Superseded)) => self.close_all(at, self.begins),
             Entry::Event(Event::LoadingCompleted) => self.speak(at, None),
@@ -97,10 +100,8 @@ impl Reader {
                 format!("holding {}", hold.owner)
             }
             Message::Release(hold) => {
-                let open = self
-                    .open
-                    .get_mut(&client)
-                    .and_then(|open| open.remove(&Key::Hold(hold.clone())));
+                let own = self.open.get_mut(&client);
+                let open = own.and_then(|own| own.remove(&Key::Hold(hold.clone())));
                 open.into_iter().for_each(|open| self.close(open, at, true));
                 format!("releasing {}", hold.owner)
             }
@@ -121,15 +122,7 @@ impl Reader {
     }
 
     fn hold(&mut self, at: Duration, client: ClientId, hold: Hold) {
-        let name = format!("{} ({} gate)", hold.owner, hold.gate);
-        let span = Span {
-            kind: Kind::Hold,
-            name,
-            start: at,
-            length: Duration::ZERO,
-            count: None,
-            finished: false,
-        };
+        let span = Span::new(Kind::Hold, format!("{} ({} gate)", hold.owner, hold.gate), at);
         let open = Open { span, started: true, begin: self.begins };
         self.open.entry(client).or_default().entry(Key::Hold(hold)).or_insert(open);
     }
@@ -143,14 +136,7 @@ impl Reader {
             let name = above.map_or(name.clone(), |above| {
                 format!("{} / {name}", protocol::limits::cut(&above.span.name, 200))
             });
-            let span = Span {
-                kind: Kind::Task,
-                name,
-                start: at,
-                length: Duration::ZERO,
-                count: None,
-                finished: false,
-            };
+            let span = Span::new(Kind::Task, name, at);
             own.insert(key.clone(), Open { span, started: false, begin: self.begins });
         }
         let Some(open) = own.get_mut(&key) else { return "short tasks".into() };
@@ -176,25 +162,16 @@ impl Reader {
         let Some((start, last)) = self.quiet.take() else { return };
         let length = at.saturating_sub(start);
         if length >= SHORTEST {
-            self.spans.push(Span {
-                kind: Kind::Silence,
-                name: format!("after {}", last.trim()),
-                start,
-                length,
-                count: None,
-                finished: true,
-            });
+            let span = Span::new(Kind::Silence, format!("after {}", last.trim()), start);
+            self.spans.push(Span { length, finished: true, ..span });
         }
         self.quiet = what.map(|what| (at.max(start), what));
     }
 
     fn close(&mut self, open: Open, at: Duration, finished: bool) {
         if open.started {
-            self.spans.push(Span {
-                length: at.saturating_sub(open.span.start),
-                finished,
-                ..open.span
-            });
+            let length = at.saturating_sub(open.span.start);
+            self.spans.push(Span { length, finished, ..open.span });
         }
     }
 

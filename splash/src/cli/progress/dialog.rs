@@ -29,17 +29,10 @@ pub struct Dialog<'a> {
 
 impl<'a> Dialog<'a> {
     pub fn open(args: &'a Args, splash: &'a Splash) -> Self {
-        let (text, percent) =
-            (lines::plain(&args.text, !args.no_markup), args.percentage.clamp(0, 100).into());
-        let dialog = Self {
-            args,
-            splash,
-            loading: splash.begin(),
-            text,
-            percent,
-            pulsating: args.pulsate,
-            finished: false,
-        };
+        let text = lines::plain(&args.text, !args.no_markup);
+        let (percent, pulsating) = (args.percentage.clamp(0, 100).into(), args.pulsate);
+        let loading = splash.begin();
+        let dialog = Self { args, splash, loading, text, percent, pulsating, finished: false };
         dialog.show();
         dialog
     }

@@ -65,13 +65,8 @@ pub fn plain(text: &str, has_markup: bool) -> String {
 fn without_markup(text: &str) -> Option<String> {
     let xml = format!("<markup>{}</markup>", text.replace("& ", "&amp; ").replace("< ", "&lt; "));
     let document = roxmltree::Document::parse(&xml).ok()?;
-    Some(
-        document
-            .descendants()
-            .filter(|node| node.is_text())
-            .filter_map(|node| node.text())
-            .collect(),
-    )
+    let texts = document.descendants().filter(|node| node.is_text());
+    Some(texts.filter_map(|node| node.text()).collect())
 }
 
 #[cfg(test)]

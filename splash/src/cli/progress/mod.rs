@@ -116,17 +116,12 @@ fn screen_args(args: &Args) -> impl Iterator<Item = OsString> {
     // zenity's windows are as small as their content, unless they are told otherwise.
     let side =
         |side: Option<i32>, axis: usize| side.unwrap_or(0).clamp(SMALLEST[axis] as i32, 8192);
-    let size = args
-        .width
-        .or(args.height)
-        .map(|_| format!("--size={}x{}", side(args.width, 0), side(args.height, 1)));
+    let size = format!("--size={}x{}", side(args.width, 0), side(args.height, 1));
+    let size = args.width.or(args.height).map(|_| OsString::from(size));
     let flags =
         [(!args.auto_close).then_some("--prompt"), args.time_remaining.then_some("--extrapolate")];
     // Scripts end a dialog by killing it, which is no failure.
     let first =
         ["progress-screen", "--on-lost=close"].into_iter().chain(flags.into_iter().flatten());
-    first
-        .map(OsString::from)
-        .chain(args.options.0.screen_args().to_vec())
-        .chain(size.map(OsString::from))
+    first.map(OsString::from).chain(args.options.0.screen_args().to_vec()).chain(size)
 }

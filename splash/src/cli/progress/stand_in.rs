@@ -21,11 +21,8 @@ pub fn run_as_zenity() -> Option<Exit> {
     }
     if args.iter().any(|arg| arg == "--progress") {
         let parsed = Args::augment_args(clap::Command::new(NAME)).try_get_matches_from(&args);
-        return Some(
-            parsed
-                .and_then(|matches| Args::from_arg_matches(&matches))
-                .map_or_else(|error| refuse(&error), super::run),
-        );
+        let parsed = parsed.and_then(|matches| Args::from_arg_matches(&matches));
+        return Some(parsed.map_or_else(|error| refuse(&error), super::run));
     }
     let Some(next) = next_on_path() else {
         return Some(BAD_USAGE.because(
@@ -42,12 +39,10 @@ pub fn run_as_zenity() -> Option<Exit> {
 fn next_on_path() -> Option<PathBuf> {
     let (own, path) = (fs::canonicalize(env::current_exe().ok()?).ok()?, env::var_os("PATH")?);
     let mut programs: Vec<(PathBuf, PathBuf)> = Vec::new();
-    for program in env::split_paths(&path)
-        .map(|folder| folder.join(NAME).with_extension(env::consts::EXE_EXTENSION))
-    {
-        let file = fs::canonicalize(&program)
-            .ok()
-            .filter(|file| file.is_file() && programs.iter().all(|(_, known)| known != file));
+    for folder in env::split_paths(&path) {
+        let program = folder.join(NAME).with_extension(env::consts::EXE_EXTENSION);
+        let is_new = |file: &PathBuf| programs.iter().all(|(_, known)| known != file);
+        let file = fs::canonicalize(&program).ok().filter(|file| file.is_file() && is_new(file));
         programs.extend(file.map(|file| (program, file)));
     }
     let after_own = programs.iter().position(|(_, file)| *file == own).map_or(0, |index| index + 1);

@@ -38,11 +38,8 @@ pub fn skip_input_methods() {
         .ok()
         .filter(|table| rustix::io::write(table, b"\n") == Ok(1));
     let path = table.map(|table| format!("/proc/self/fd/{}", table.into_raw_fd()));
-    os::set_variables(
-        [("XMODIFIERS", "@im=none")]
-            .into_iter()
-            .chain(path.as_deref().map(|path| ("XCOMPOSEFILE", path))),
-    );
+    let compose = path.as_deref().map(|path| ("XCOMPOSEFILE", path));
+    os::set_variables([("XMODIFIERS", "@im=none")].into_iter().chain(compose));
 }
 
 /// Gets all of a new buffer's pages at once, which is quicker than a fault for each.
@@ -57,15 +54,10 @@ pub fn prefault(buffer: &mut [u32]) {
 pub fn prefers_reduced_motion() -> bool {
     let Ok(bus) = zbus::blocking::Connection::session() else { return false };
     let read = |group: &str, key: &str| {
-        let (name, path) =
-            (Some("org.freedesktop.portal.Desktop"), "/org/freedesktop/portal/desktop");
-        let reply = bus.call_method(
-            name,
-            path,
-            Some("org.freedesktop.portal.Settings"),
-            "Read",
-            &(group, key),
-        );
+        let name = Some("org.freedesktop.portal.Desktop");
+        let interface = Some("org.freedesktop.portal.Settings");
+        let path = "/org/freedesktop/portal/desktop";
+        let reply = bus.call_method(name, path, interface, "Read", &(group, key));
         reply.ok()?.body().deserialize::<zbus::zvariant::OwnedValue>().ok()
     };
     read("org.freedesktop.appearance", "reduced-motion")

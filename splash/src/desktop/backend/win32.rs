@@ -43,11 +43,8 @@ impl Win32 {
         // SAFETY: these take handles, and fail harmlessly on one that has gone.
         unsafe {
             let style = GetWindowLongPtrW(handle(self.own), GWL_EXSTYLE) as u32 & !WS_EX_NOACTIVATE;
-            SetWindowLongPtrW(
-                handle(self.own),
-                GWL_EXSTYLE,
-                (style | WS_EX_LAYERED | passive) as _,
-            );
+            let style = style | WS_EX_LAYERED | passive;
+            SetWindowLongPtrW(handle(self.own), GWL_EXSTYLE, style as _);
             SetLayeredWindowAttributes(handle(self.own), 0, self.alpha.unwrap_or(0), LWA_ALPHA);
         }
     }
@@ -63,15 +60,8 @@ impl Win32 {
             // What `SetWindowLongPtrW` has changed is cached until this.
             let in_place =
                 SWP_NOMOVE | SWP_NOSIZE | SWP_NOZORDER | SWP_NOOWNERZORDER | SWP_NOACTIVATE;
-            SetWindowPos(
-                handle(self.own),
-                ptr::null_mut(),
-                0,
-                0,
-                0,
-                0,
-                SWP_FRAMECHANGED | in_place,
-            );
+            let flags = SWP_FRAMECHANGED | in_place;
+            SetWindowPos(handle(self.own), ptr::null_mut(), 0, 0, 0, 0, flags);
         }
     }
 

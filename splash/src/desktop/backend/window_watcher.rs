@@ -25,11 +25,9 @@ impl WindowWatcher {
         let watch = || {
             let (x, screen) = x11rb::connect(None).ok()?;
             let root = x.setup().roots[screen].root;
-            x.change_window_attributes(
-                root,
-                &ChangeWindowAttributesAux::new().event_mask(EventMask::SUBSTRUCTURE_NOTIFY),
-            )
-            .ok()?;
+            let events =
+                ChangeWindowAttributesAux::new().event_mask(EventMask::SUBSTRUCTURE_NOTIFY);
+            x.change_window_attributes(root, &events).ok()?;
             // A quick program's window may be there already.
             let appeared = x.query_tree(root).ok()?.reply().ok()?.children;
             Some(Self { x: Some(x), appeared })
@@ -85,14 +83,7 @@ fn shows(
 /// The process that made `resource` or, for 0, those of all clients. The server knows it even for a
 /// program that does not say, or that has a pid namespace of its own.
 fn owners(x: &RustConnection, resource: u32) -> Vec<u32> {
-    let ids = x.res_query_client_ids(&[ClientIdSpec {
-        client: resource,
-        mask: ClientIdMask::LOCAL_CLIENT_PID,
-    }]);
-    ids.ok()
-        .and_then(|ids| ids.reply().ok())
-        .into_iter()
-        .flat_map(|reply| reply.ids)
-        .flat_map(|id| id.value)
-        .collect()
+    let wanted = ClientIdSpec { client: resource, mask: ClientIdMask::LOCAL_CLIENT_PID };
+    let reply = x.res_query_client_ids(&[wanted]).ok().and_then(|ids| ids.reply().ok());
+    reply.into_iter().flat_map(|reply| reply.ids).flat_map(|id| id.value).collect()
 }

@@ -89,10 +89,8 @@ impl X11 {
     }
 
     fn detect_managers(&mut self) -> XResult {
-        let (root, owner) = (
-            self.x.get_window_attributes(self.root)?,
-            self.x.get_selection_owner(self.compositor_selection)?,
-        );
+        let root = self.x.get_window_attributes(self.root)?;
+        let owner = self.x.get_selection_owner(self.compositor_selection)?;
         self.has_manager = root.reply()?.all_event_masks.contains(EventMask::SUBSTRUCTURE_REDIRECT);
         self.has_compositor = owner.reply()?.owner != NONE;
         Ok(())
@@ -126,14 +124,17 @@ impl X11 {
         Ok(())
     }
 
+    /// Puts this window on top or, if one is given, just above `sibling`.
+    fn raise(&self, sibling: Option<u32>) -> XResult {
+        let order = ConfigureWindowAux::new().sibling(sibling).stack_mode(StackMode::ABOVE);
+        self.x.configure_window(self.own.id, &order)?;
+        Ok(())
+    }
+
     fn ask_manager(&self, window: u32, what: u32, data: [u32; 5]) -> XResult {
         let mask = EventMask::SUBSTRUCTURE_REDIRECT | EventMask::SUBSTRUCTURE_NOTIFY;
-        self.x.send_event(
-            false,
-            self.root,
-            mask,
-            ClientMessageEvent::new(32, window, what, data),
-        )?;
+        let event = ClientMessageEvent::new(32, window, what, data);
+        self.x.send_event(false, self.root, mask, event)?;
         Ok(())
     }
 
@@ -152,11 +153,8 @@ impl X11 {
         let is_free = focus == self.root || focus <= InputFocus::POINTER_ROOT.into();
         if (Some(focus) == from || is_free) && self.is_viewable(to)? {
             if self.has_manager {
-                self.ask_manager(
-                    to,
-                    self.atoms._NET_ACTIVE_WINDOW,
-                    [PAGER, CURRENT_TIME, 0, 0, 0],
-                )?;
+                let request = [PAGER, CURRENT_TIME, 0, 0, 0];
+                self.ask_manager(to, self.atoms._NET_ACTIVE_WINDOW, request)?;
             } else {
                 self.x.set_input_focus(InputFocus::POINTER_ROOT, to, CURRENT_TIME)?;
             }
@@ -181,15 +179,10 @@ impl X11 {
         if let Some(game) = self.own.game {
             self.set_property(AtomEnum::WM_TRANSIENT_FOR, AtomEnum::WINDOW, game)?;
         }
-        let is_hidden = self
-            .own
-            .game
-            .is_some_and(|game| self.is_viewable(game).is_ok_and(|viewable| !viewable));
+        let is_hidden =
+            self.own.game.is_some_and(|game| matches!(self.is_viewable(game), Ok(false)));
         if self.own.game.is_some() && !is_hidden && self.own.showing {
-            self.x.configure_window(
-                self.own.id,
-                &ConfigureWindowAux::new().stack_mode(StackMode::ABOVE),
-            )?;
+            self.raise(None)?;
         }
         self.set_above_all(is_hidden && self.has_manager && self.own.showing)?;
         self.update_focus()
@@ -225,10 +218,7 @@ impl X11 {
             self.set_above_all(false)?;
         }
         if moved && !self.has_manager {
-            self.x.configure_window(
-                self.own.id,
-                &ConfigureWindowAux::new().sibling(game).stack_mode(StackMode::ABOVE),
-            )?;
+            self.raise(Some(game))?;
         }
         let area = if moved { self.area(game)? } else { None };
         Ok(area.filter(|area| self.own.area.replace(*area) != Some(*area)))
@@ -248,11 +238,8 @@ fn id_of(game: GameWindow) -> Option<u32> {
 impl WindowSystem for X11 {
     fn describe(&self) -> String {
         let has = |has| if has { "a" } else { "no" };
-        format!(
-            "X11, with {} window manager and {} compositor",
-            has(self.has_manager),
-            has(self.has_compositor)
-        )
+        let (manager, compositor) = (has(self.has_manager), has(self.has_compositor));
+        format!("X11, with {manager} window manager and {compositor} compositor")
     }
 
     fn can_cover(&self) -> bool {
@@ -269,11 +256,8 @@ impl WindowSystem for X11 {
     }
 
     fn adopt(&mut self, window: &Window, above: Option<GameWindow>, first: bool) {
-        self.own = OwnWindow {
-            id: u64::from(window.id()) as u32,
-            takes_keyboard: first && above.is_none(),
-            ..OwnWindow::default()
-        };
+        let (id, takes_keyboard) = (u64::from(window.id()) as u32, first && above.is_none());
+        self.own = OwnWindow { id, takes_keyboard, ..OwnWindow::default() };
         self.ignoring_errors(|system| {
             if !first {
                 system.detect_managers()?;

@@ -57,12 +57,8 @@ impl Layers {
             min_filter: wgpu::FilterMode::Linear,
             ..Default::default()
         });
-        let pipeline = super::pipeline(
-            device,
-            [&super::module(device, shaders::LAYER); 2],
-            format,
-            Some(instances),
-        );
+        let module = super::module(device, shaders::LAYER);
+        let pipeline = super::pipeline(device, [&module; 2], format, Some(instances));
         Self { pipeline, sampler, uploaded: HashMap::new() }
     }
 
@@ -70,14 +66,8 @@ impl Layers {
         self.uploaded.retain(|_, (pixels, _)| pixels.strong_count() > 0);
         for layer in layers {
             self.uploaded.entry(key(layer)).or_insert_with(|| {
-                let pixels = layer.raster.pixels();
-                let view = super::upload(
-                    device,
-                    queue,
-                    layer.raster.size(),
-                    1,
-                    bytemuck::cast_slice(pixels),
-                );
+                let (pixels, size) = (layer.raster.pixels(), layer.raster.size());
+                let view = super::upload(device, queue, size, 1, bytemuck::cast_slice(pixels));
                 let resources =
                     [BindingResource::TextureView(&view), BindingResource::Sampler(&self.sampler)];
                 (Arc::downgrade(pixels), super::bind(device, &self.pipeline, resources))

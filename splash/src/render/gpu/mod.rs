@@ -126,12 +126,8 @@ impl Gpu {
     pub(crate) fn warm_up(&mut self, scene: &Scene) -> anyhow::Result<()> {
         let mut scene = Scene { size: [16, 16], ..scene.clone() };
         scene.layers.push(Layer::new(&Raster::solid(Colour::WHITE), 0, 0));
-        let descriptor = texture_descriptor(
-            scene.size,
-            1,
-            self.tools.format,
-            wgpu::TextureUsages::RENDER_ATTACHMENT,
-        );
+        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT;
+        let descriptor = texture_descriptor(scene.size, 1, self.tools.format, usage);
         self.draw(&scene, &self.device().create_texture(&descriptor), true);
         self.finish()
     }
@@ -156,15 +152,10 @@ impl Gpu {
             _ if is_replaced => (Colour::BLACK, None),
             Background::Colour(colour) => (colour.faded(scene.opacity), None),
             Background::Tunnel(tunnel) => {
-                self.bytes.extend(bytemuck::bytes_of(&tunnel.uniforms(
-                    scene.time,
-                    scene.size,
-                    scene.opacity,
-                )));
-                (
-                    Colour::BLACK,
-                    Some(self.tunnel.prepare(device, queue, uniforms(frame, 0), tunnel)),
-                )
+                let values = tunnel.uniforms(scene.time, scene.size, scene.opacity);
+                self.bytes.extend(bytemuck::bytes_of(&values));
+                let pass = self.tunnel.prepare(device, queue, uniforms(frame, 0), tunnel);
+                (Colour::BLACK, Some(pass))
             }
         };
         self.bytes.resize(UNIFORMS, 0);
@@ -303,15 +294,10 @@ fn upload(
 ) -> wgpu::TextureView {
     use wgpu::util::DeviceExt;
 
-    let descriptor = texture_descriptor(
-        size,
-        levels,
-        TextureFormat::Rgba8Unorm,
-        wgpu::TextureUsages::TEXTURE_BINDING,
-    );
-    device
-        .create_texture_with_data(queue, &descriptor, Default::default(), texels)
-        .create_view(&Default::default())
+    let usage = wgpu::TextureUsages::TEXTURE_BINDING;
+    let descriptor = texture_descriptor(size, levels, TextureFormat::Rgba8Unorm, usage);
+    let texture = device.create_texture_with_data(queue, &descriptor, Default::default(), texels);
+    texture.create_view(&Default::default())
 }
 
 /// Binds `resources` to `pipeline`'s group 0, numbered from 0.

@@ -77,12 +77,8 @@ fn compile(
     let source = wgpu::ShaderSource::Naga(Cow::Owned(shader.module.clone()));
     let fragment =
         device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
-    let pipeline = super::pipeline(
-        device,
-        [&super::module(device, shaders::FULLSCREEN), &fragment],
-        *format,
-        None,
-    );
+    let vertex = super::module(device, shaders::FULLSCREEN);
+    let pipeline = super::pipeline(device, [&vertex, &fragment], *format, None);
     let group = super::bind(device, &pipeline, [super::uniforms(frame, 1)]);
 
     // Drivers put off much of their compiling until the first draw.

@@ -26,13 +26,9 @@ impl TunnelPass {
                 ..Default::default()
             })
         };
+        let module = super::module(device, shaders::TUNNEL);
         Self {
-            pipeline: super::pipeline(
-                device,
-                [&super::module(device, shaders::TUNNEL); 2],
-                format,
-                None,
-            ),
+            pipeline: super::pipeline(device, [&module; 2], format, None),
             samplers: [AddressMode::Repeat, AddressMode::ClampToEdge].map(sampler),
             bound: None,
         }

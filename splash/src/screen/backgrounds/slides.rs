@@ -42,19 +42,15 @@ impl State {
         let backdrop = slides.colour;
         let load = move |_: &mut (), fitting: Fitting| {
             let raster = images::fitted(&mut (), fitting.clone());
-            Slide {
-                raster: raster.map(|raster| raster.centred_on(backdrop, fitting.size)),
-                fitting,
-            }
+            let raster = raster.map(|raster| raster.centred_on(backdrop, fitting.size));
+            Slide { raster, fitting }
         };
         let next = self.next.get(&frame.workers.files, &wanted, load);
         match next.filter(|next| !is_showing && next.fitting == wanted) {
             Some(next @ Slide { raster: Some(_), .. }) => self.arriving = Some((next.clone(), 0.0)),
             Some(_) => {
-                self.shown = Some(Slide {
-                    fitting: wanted,
-                    raster: self.shown.take().and_then(|shown| shown.raster),
-                })
+                let raster = self.shown.take().and_then(|shown| shown.raster);
+                self.shown = Some(Slide { fitting: wanted, raster });
             }
             None => {}
         }
