@@ -282,12 +282,9 @@ impl Conversation {
         }
     }
 
-    /// The first screen was closed before any `begin` was answered. One that is on its way ends as
-    /// closed; its answer then attaches a handle that is over, and cancels what it brought up.
-    pub fn close_unanswered(&mut self) -> Option<Arc<Tracker>> {
-        let tracker = self.pending.as_ref()?.tracker.clone();
-        tracker.reach(Phase::Aborted(Abort::Closed));
-        Some(tracker)
+    /// Whose question has no answer yet.
+    pub fn asker(&self) -> Option<Arc<Tracker>> {
+        Some(self.pending.as_ref()?.tracker.clone())
     }
 
     /// Ends the conversation: an unanswered question goes back, and the members are returned.

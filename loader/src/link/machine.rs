@@ -278,8 +278,13 @@ impl Machine {
         | Reply::Event(_, Event::Aborted(Abort::Closed)) = reply
             && !conversation.answered
         {
-            match conversation.close_unanswered() {
-                Some(tracker) => self.changed.push(tracker),
+            // The first `begin` ends as closed. If it is on its way, its answer attaches a handle that
+            // is over, which cancels what it brought up.
+            match conversation.asker().or_else(|| self.outbox.take_begin()) {
+                Some(tracker) => {
+                    tracker.reach(Phase::Aborted(Abort::Closed));
+                    self.changed.push(tracker);
+                }
                 None if self.handles == HandleState::Open => {
                     self.handles = HandleState::ClosedByPlayer
                 }

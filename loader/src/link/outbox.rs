@@ -98,6 +98,11 @@ impl Outbox {
         self.entries.iter().any(Entry::is_begin)
     }
 
+    /// Takes the first `begin` out, and says whose it was.
+    pub fn take_begin(&mut self) -> Option<Arc<Tracker>> {
+        Some(self.entries.remove(self.entries.iter().position(Entry::is_begin)?)?.tracker)
+    }
+
     pub fn has_failure(&self) -> bool {
         self.entries.iter().any(|entry| matches!(entry.action, Action::Say(Message::Fail(_))))
     }

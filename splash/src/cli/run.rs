@@ -185,8 +185,11 @@ fn wait_for_descendants(
     let mut adopted = program.ended_orphans().to_vec();
     // A script may kill its helper on its way out.
     adopted.retain(|how| was_any_left || how.is_crash() || matches!(how, Termination::Code(_)));
-    (!watcher.join_within(Duration::ZERO))
-        .then_some(if adopted.is_empty() { descendants.ended } else { adopted })
+    (!watcher.join_within(Duration::ZERO)).then_some(if adopted.is_empty() {
+        descendants.ended
+    } else {
+        adopted
+    })
 }
 
 /// With no failure among its processes' `ends`, the program just had nothing to show, as with `--version`.

@@ -284,3 +284,19 @@ fn fail_waits_for_no_answer_and_never_overtakes_another_ending() {
         }
     }
 }
+
+#[test]
+fn the_players_close_ends_the_first_begin_wherever_that_has_got_to() {
+    use Step::{Begin, Read, Write};
+    for steps in [[Read, Begin, Write], [Begin, Read, Write], [Begin, Write, Read]] {
+        let mut world = World::new(false, true);
+        [Step::Listen, Write, Read].into_iter().for_each(|step| world.step(step));
+        let closed = Reply::Event(TransitionId(1), Event::Aborted(Abort::Closed));
+        world.screen.replies.push_back(closed);
+        steps.into_iter().for_each(|step| world.step(step));
+        world.step(Begin);
+        world.settle(false);
+        let phases = Vec::from_iter(world.trackers.iter().map(|tracker| tracker.phase()));
+        assert_eq!(phases, [Some(Phase::Aborted(Abort::Closed)), Some(Phase::Shown)]);
+    }
+}
