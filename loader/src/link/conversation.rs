@@ -3,8 +3,7 @@
 use std::{mem, process, sync::Arc, time::Duration};
 
 use protocol::{
-    Abort, Event, GameWindow, Hold, HoldCounts, Message, Phase, Placement, Reply, Request,
-    TransitionId, wire,
+    Event, GameWindow, Hold, HoldCounts, Message, Placement, Reply, Request, TransitionId, wire,
 };
 
 use super::outbox::{Action, Entry, Outbox, Receipt};
