@@ -2,8 +2,8 @@
 #ifndef SPLASH_HPP
 #define SPLASH_HPP
 
-#include <memory>
 #include <initializer_list>
+#include <memory>
 #include <string>
 
 #include "splash.h"
