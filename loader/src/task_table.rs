@@ -143,7 +143,7 @@ impl TaskTable {
             self.known.insert(id, (node, TaskReport { name: None, ..report.clone() }));
             reports.push((at, report));
         }
-        reports[first_new..].sort_by_key(|(_, report)| report.id);
+        reports[first_new..].sort_unstable_by_key(|(_, report)| report.id);
 
         self.short = 0;
         for (parent, weight) in mem::take(&mut self.unlisted) {

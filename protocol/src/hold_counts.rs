@@ -1,18 +1,18 @@
 //! Many guards for one hold.
 
-use std::collections::BTreeMap;
+use std::{collections::HashMap, hash::Hash};
 
 /// How many guards each hold has. The gates keep a set, so they hear only of the first and the last.
 #[derive(Debug)]
-pub struct HoldCounts<Hold>(BTreeMap<Hold, usize>);
+pub struct HoldCounts<Hold>(HashMap<Hold, usize>);
 
 impl<Hold> Default for HoldCounts<Hold> {
     fn default() -> Self {
-        Self(BTreeMap::new())
+        Self(HashMap::new())
     }
 }
 
-impl<Hold: Ord> HoldCounts<Hold> {
+impl<Hold: Eq + Hash> HoldCounts<Hold> {
     /// Counts a guard, and says whether it is the first.
     pub fn take(&mut self, hold: Hold) -> bool {
         let count = self.0.entry(hold).or_default();
@@ -35,7 +35,7 @@ impl<Hold: Ord> HoldCounts<Hold> {
         self.0.retain(|hold, _| keep(hold));
     }
 
-    /// Those that have a guard, in order.
+    /// Those that have a guard, in no order.
     pub fn held(&self) -> impl Iterator<Item = &Hold> {
         self.0.keys()
     }

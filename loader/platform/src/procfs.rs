@@ -38,8 +38,9 @@ pub fn stat<const N: usize>(pid: u64, wanted: [Field; N]) -> Option<[u64; N]> {
 /// process has forked and not yet made into a program.
 pub(crate) fn has_starting_screen(socket: &Path, age: Duration) -> Option<bool> {
     let uptime = cfg!(target_os = "linux").then(|| fs::read_to_string("/proc/uptime"))?.ok()?;
-    let uptime: f64 = uptime.split(' ').next()?.parse().ok()?;
-    let since = (100.0 * (uptime - age.as_secs_f64())) as u64;
+    // It always has two decimals. A parser for floats would add 17 KB to every game.
+    let hundredths: u64 = uptime.split(' ').next()?.replace('.', "").parse().ok()?;
+    let since = hundredths.saturating_sub(age.as_millis() as u64 / 10);
     let parent_of = |pid: &u64| Some(stat(*pid, [Field::Parent])?[0]);
     let lineage = Vec::from_iter(iter::successors(Some(process::id().into()), parent_of).take(64));
     let name = socket.file_name()?.to_str()?;

@@ -1,7 +1,7 @@
 //! The state machine behind its lock, as the game's threads and the link's own share it.
 
 use std::{
-    sync::{Condvar, PoisonError},
+    sync::{Condvar, MutexGuard, PoisonError},
     time::Duration,
 };
 
@@ -34,13 +34,19 @@ impl Link {
     /// The same, but the link's threads are woken only if `change` says so.
     pub(super) fn update_waking(&self, change: impl FnOnce(&mut Machine) -> bool) -> Option<()> {
         let mut machine = self.machine.lock()?;
-        let (wake, trackers) = (change(&mut machine), machine.take_changed());
+        let wake = change(&mut machine);
+        self.unlock_and_notify(machine, wake);
+        Some(())
+    }
+
+    /// Apart from its generic caller, so that a game links one copy.
+    fn unlock_and_notify(&self, mut machine: MutexGuard<'_, Machine>, wake: bool) {
+        let trackers = machine.take_changed();
         drop(machine);
         if wake {
             self.changed.notify_all();
         }
         trackers.iter().for_each(|tracker| tracker.notify());
-        Some(())
     }
 
     /// Waits for at most `timeout` until `poll` gives something.

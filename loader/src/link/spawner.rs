@@ -22,7 +22,7 @@ pub struct Spawner {
 impl Spawner {
     /// Takes the first of `named` that exists or, if none was named, the one beside the game.
     /// `PATH` and the working directory are never searched: either may hold another `splash`.
-    pub fn find(mut named: Vec<PathBuf>, mut args: Vec<OsString>) -> Result<Self, Error> {
+    pub fn find(mut named: Vec<PathBuf>, own_args: Vec<OsString>) -> Result<Self, Error> {
         if !has_display() {
             return Err(Error::NoDisplay);
         }
@@ -38,7 +38,8 @@ impl Spawner {
         // A game that happens to be called `splash` must not start itself without end.
         let usable = |path: &PathBuf| path.is_file() && !(unnamed && *path == game);
         // First, so that the game's own choice comes later and wins.
-        args.splice(..0, ["--app-id".into(), game.to_string_lossy().as_ref().into()]);
+        let mut args = vec!["--app-id".into(), game.to_string_lossy().as_ref().into()];
+        args.extend(own_args);
         match named.iter().map(resolve).find(usable) {
             Some(binary) => Ok(Self { binary, args }),
             None => Err(Error::NotFound(resolve(&named[0]))),

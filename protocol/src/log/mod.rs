@@ -71,7 +71,7 @@ pub enum Input {
 }
 
 /// A hold of one of the theme's components.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct PartHold {
     /// The gate that is kept shut.

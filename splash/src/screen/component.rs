@@ -169,12 +169,17 @@ impl Holds {
         Hold { holds: self.clone(), hold }
     }
 
+    /// Sorted.
     pub fn all(&self) -> Vec<PartHold> {
-        self.0.borrow().held().cloned().collect()
+        let mut all = Vec::from_iter(self.0.borrow().held().cloned());
+        all.sort();
+        all
     }
 
-    pub fn are(&self, holds: &[PartHold]) -> bool {
-        self.0.borrow().held().eq(holds)
+    pub fn are(&self, sorted: &[PartHold]) -> bool {
+        let counts = self.0.borrow();
+        counts.held().count() == sorted.len()
+            && counts.held().all(|hold| sorted.binary_search(hold).is_ok())
     }
 }
 
