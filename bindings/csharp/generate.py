@@ -35,7 +35,9 @@ def summary(comment: str) -> str:
 
 def parse(declaration: str) -> tuple[str, bool, str]:
     """The base type, whether it is a pointer, and the name."""
-    words = [word for word in re.findall(r"\w+", declaration) if word not in {"const", "struct", "enum"}]
+    words = [
+        word for word in re.findall(r"\w+", declaration) if word not in {"const", "struct", "enum"}
+    ]
     return words[0].removeprefix("Splash"), "*" in declaration, words[1]
 
 

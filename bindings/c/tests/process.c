@@ -1,5 +1,6 @@
 // A game that fails at once, forks, daemonises or becomes another program, as its argument says.
 
+// NOLINTNEXTLINE: the C library asks for this reserved name.
 #define _DEFAULT_SOURCE
 
 #include <assert.h>
