@@ -8,7 +8,7 @@ use std::{
 };
 
 use platform::environment::{SCREEN_VARIABLE, SOCKET_VARIABLE, variable};
-use protocol::options::{Declaration, Options, Scope, Value};
+use protocol::options::{Declaration, Options, Value};
 
 use crate::{
     Error, Splash,
@@ -142,7 +142,7 @@ impl Builder {
     /// `option("no_learning", "true")`.
     pub fn option(mut self, name: &str, value: impl AsRef<OsStr>) -> Result<Self, Error> {
         let mut options = Options::default();
-        let set = match Declaration::find(name).filter(|option| option.scope <= Scope::Screen) {
+        let set = match Declaration::find_for_screen(name) {
             Some(option) => options.set(option.name, value),
             None => Err("there is no such option".into()),
         };

@@ -8,7 +8,7 @@ use std::{
 
 use loader::{
     Begin, Builder, Cover,
-    options::{Declaration, Kind, Scope},
+    options::{Declaration, Kind},
 };
 use pyo3::{exceptions::PyValueError, prelude::*, types::PyDict};
 
@@ -34,8 +34,7 @@ fn set_option(builder: Builder, name: &str, value: &Bound<'_, PyAny>) -> PyResul
         "enabled" => builder.enabled(value.is_truthy()?),
         "args" => value.extract::<Vec<OsString>>()?.into_iter().fold(builder, Builder::arg),
         _ => {
-            let option = Declaration::find(name).filter(|option| option.scope <= Scope::Screen);
-            let Some(option) = option else { return Ok(None) };
+            let Some(option) = Declaration::find_for_screen(name) else { return Ok(None) };
             let set = builder.clone().option(name, option_text(option.kind, value)?);
             // A value that is out of range must not stop the program.
             set.inspect_err(loader::Error::warn).unwrap_or(builder)

@@ -26,9 +26,10 @@ impl Link {
 
     /// Changes the machine, and then wakes whoever waits on it or on a transition that has changed.
     pub(super) fn update<T>(&self, change: impl FnOnce(&mut Machine) -> T) -> Option<T> {
-        let mut result = None;
-        self.update_waking(|machine| result.replace(change(machine)).is_none())?;
-        result
+        let mut machine = self.machine.lock()?;
+        let result = change(&mut machine);
+        self.unlock_and_notify(machine, true);
+        Some(result)
     }
 
     /// The same, but the link's threads are woken only if `change` says so.
@@ -39,7 +40,7 @@ impl Link {
         Some(())
     }
 
-    /// Apart from its generic caller, so that a game links one copy.
+    /// Apart from its generic callers, so that a game links one copy.
     fn unlock_and_notify(&self, mut machine: MutexGuard<'_, Machine>, wake: bool) {
         let trackers = machine.take_changed();
         drop(machine);

@@ -46,6 +46,11 @@ impl Declaration {
         DECLARATIONS.iter().find(|option| option.name.eq_ignore_ascii_case(&name))
     }
 
+    /// The same, among those that a game can give its screen.
+    pub fn find_for_screen(name: &str) -> Option<&'static Self> {
+        Self::find(name).filter(|option| option.scope <= Scope::Screen)
+    }
+
     /// Its name on the command line, without the dashes in front.
     pub fn long(&self) -> String {
         self.name.replace('_', "-")

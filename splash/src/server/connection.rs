@@ -55,7 +55,10 @@ impl AssetReader {
         let name = begin.name.as_deref().map(|name| plain_text(name, limits::NAME));
         let read = |is_first| self.timings.as_ref()?.read(load_name(name.as_deref(), is_first));
         let history = |is_first| read(is_first).unwrap_or_default();
-        BeginAssets { theme, first_history: history(true), later_history: history(false) }
+        let first_history = history(true);
+        // A named load has one history, whenever it comes.
+        let later_history = if name.is_some() { first_history.clone() } else { history(false) };
+        BeginAssets { theme, first_history, later_history }
     }
 }
 
